@@ -1,0 +1,121 @@
+#include "team.hpp"
+
+#include <system_error>
+#include <utility>
+
+namespace fastdhc {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kPollInterval = 50ms;
+constexpr auto kSpinTime = 1ms;  // phases follow each other faster than a sleeping thread wakes
+constexpr auto kNap = 100us;
+
+struct Cancelled {};
+
+// Waits briefly for `done` without sleeping, and returns whether it came true.
+template <class Condition>
+bool spin_until(const Condition& done) {
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  do {
+    for (int attempt = 0; attempt < 2048; ++attempt) {
+      if (done()) return true;
+    }
+    std::this_thread::yield();
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
+
+}  // namespace
+
+Team::Team(int size, Poll poll)
+    : size_(size), poll_(std::move(poll)), next_poll_(Clock::now() + kPollInterval) {}
+
+Team::~Team() {
+  {
+    std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void Team::run(offset_t n_tasks, const Task& task) {
+  {
+    std::lock_guard lock(mutex_);
+    task_ = &task;
+    n_tasks_ = n_tasks;
+    unfinished_ = n_tasks;
+    unclaimed_ = n_tasks;
+  }
+  wake_.notify_all();
+  try {
+    while (std::ssize(threads_) + 1 < std::min<offset_t>(size_, n_tasks)) {
+      threads_.emplace_back(&Team::serve, this, static_cast<int>(threads_.size()) + 1);
+    }
+  } catch (const std::system_error&) {
+    // The system has no thread to give. Those that run take every task.
+  } catch (...) {
+    fail(std::current_exception());
+  }
+  take_tasks(0);
+  wait_for_tasks();
+  if (failed_) std::rethrow_exception(error_);
+}
+
+void Team::checkpoint(int worker) {
+  if (failed_) throw Cancelled{};
+  if (worker == 0) poll_if_due();
+}
+
+void Team::serve(int worker) {
+  const auto needed = [this] { return closing_ || unclaimed_ > 0; };
+  while (!closing_) {
+    take_tasks(worker);
+    if (spin_until(needed)) continue;
+    std::unique_lock lock(mutex_);
+    wake_.wait(lock, needed);
+  }
+}
+
+void Team::take_tasks(int worker) {
+  for (offset_t left = unclaimed_; left > 0;) {
+    if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+    // A claimed task keeps run() from returning, so task_ and n_tasks_ are now safe to read.
+    try {
+      if (!failed_) (*task_)(n_tasks_ - left, worker);
+      if (!failed_) checkpoint(worker);
+    } catch (...) {
+      fail(std::current_exception());
+    }
+    --unfinished_;
+    left = unclaimed_;
+  }
+}
+
+void Team::wait_for_tasks() {
+  if (spin_until([this] { return unfinished_ == 0; })) return;
+  while (unfinished_ > 0) {
+    std::this_thread::sleep_for(kNap);
+    try {
+      if (!failed_) poll_if_due();
+    } catch (...) {
+      fail(std::current_exception());
+    }
+  }
+}
+
+void Team::poll_if_due() {
+  if (Clock::now() < next_poll_) return;
+  poll_(graphs_done_, round_);
+  next_poll_ = Clock::now() + kPollInterval;
+}
+
+void Team::fail(std::exception_ptr error) {
+  std::lock_guard lock(mutex_);
+  if (!error_) error_ = std::move(error);
+  failed_ = true;
+}
+
+}  // namespace fastdhc
