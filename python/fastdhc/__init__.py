@@ -1,0 +1,77 @@
+"""One vector for each graph, fast: DHC-E, DHCProfile and GraPHmax."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fastdhc import datasets, evaluate
+    from fastdhc import distributed as distributed
+    from fastdhc import plot as plot
+    from fastdhc._errors import InputError, InputWarning
+    from fastdhc._load import load
+    from fastdhc.dhc.estimator import DHCE
+    from fastdhc.dhc.functions import coreness, dhce, h_index, h_index_sequence
+    from fastdhc.dhc.profile import DHCProfile
+    from fastdhc.dhc.streaming import iter_dhce
+    from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
+    from fastdhc.graphs.batch import GraphBatch
+    from fastdhc.graphs.convert import as_batch
+    from fastdhc.io.reading import iter_read, read
+    from fastdhc.threshold import Threshold
+
+__version__ = "0.1.0"
+
+# GraPHmax, plot and distributed need extras, so `import *` leaves them out.
+__all__ = [
+    "DHCE",
+    "DHCProfile",
+    "GraphBatch",
+    "InputError",
+    "InputWarning",
+    "Threshold",
+    "as_batch",
+    "coreness",
+    "datasets",
+    "dhce",
+    "evaluate",
+    "h_index",
+    "h_index_sequence",
+    "iter_dhce",
+    "iter_read",
+    "load",
+    "read",
+]
+
+# Names are imported at first use, so that a program pays only for what it calls.
+_SUBMODULES = ("datasets", "distributed", "evaluate", "plot")
+_HOMES = {
+    "DHCE": "dhc.estimator",
+    "DHCProfile": "dhc.profile",
+    "GraPHmax": "graphmax.estimator",
+    "GraphBatch": "graphs.batch",
+    "InputError": "_errors",
+    "InputWarning": "_errors",
+    "Threshold": "threshold",
+    "as_batch": "graphs.convert",
+    "coreness": "dhc.functions",
+    "dhce": "dhc.functions",
+    "h_index": "dhc.functions",
+    "h_index_sequence": "dhc.functions",
+    "iter_dhce": "dhc.streaming",
+    "iter_read": "io.reading",
+    "load": "_load",
+    "read": "io.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return importlib.import_module(f"fastdhc.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fastdhc' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f"fastdhc.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, *_SUBMODULES, "__version__"])

@@ -1,0 +1,18 @@
+"""What fastdhc raises, and warns of, when its input is at fault."""
+
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place, the cause and the remedy."""
+
+
+class InputWarning(UserWarning):
+    """Input that was passed over, or used in a way that may surprise."""
+
+
+def require_integer(name: str, value: object, minimum: int) -> int:
+    """Return an argument as an int, or refuse it by name."""
+    if not isinstance(value, int | Integral) or isinstance(value, bool) or int(value) < minimum:
+        raise InputError(f"{name}={value!r} is not usable: give a whole number from {minimum} up")
+    return int(value)

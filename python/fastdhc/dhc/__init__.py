@@ -1,0 +1,1 @@
+"""Methods built on the H-index rounds, from degree to coreness."""

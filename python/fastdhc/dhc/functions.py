@@ -1,0 +1,169 @@
+"""DHC-E, and the node values that it is made of.
+
+Wang, Deng, Lü and Chen, "Hyperparameter-free and Explainable Whole Graph Embedding", 2021.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fastdhc import _backends, _limits
+from fastdhc._errors import require_integer
+from fastdhc._progress import Progress
+from fastdhc._types import Array, Graphs
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.convert import to_batch
+
+LAST_ROUND = 2**62  # an order that no graph reaches
+
+
+def dhce(
+    graphs: Graphs,
+    width: int | None = None,
+    *,
+    n_threads: int | None = None,
+    backend: str | None = None,
+    **options: Any,
+) -> Array:
+    """Embed each graph as the entropies of its H-index rounds, from degree to coreness.
+
+    Parameters
+    ----------
+    graphs
+        Whatever `as_batch` takes.
+    width : int, optional
+        The number of columns; by default, that of the longest sequence. A shorter sequence repeats
+        its last value. A longer one keeps its first `width - 1` rounds, and then its last.
+    n_threads : int, optional
+        By default, the cores that the process may use, capped by `OMP_NUM_THREADS`.
+    backend : "cpp" or "numba", optional
+        By default `FASTDHC_BACKEND`, or else C++ if it was built.
+    **options
+        Those of `as_batch`, such as `density`.
+
+    Returns
+    -------
+    ndarray of shape (n_graphs, width), float64
+        Shannon entropies in bits.
+
+    Examples
+    --------
+    >>> fastdhc.dhce(nx.karate_club_graph()).round(4)
+    array([[2.8572, 2.0514, 1.7259, 1.6905]])
+    """
+    return embed_after(0, to_batch(graphs, options, annotated=False), width, n_threads, backend)
+
+
+def h_index(
+    graph: Graphs,
+    order: int = 1,
+    *,
+    n_threads: int | None = None,
+    backend: str | None = None,
+    **options: Any,
+) -> Array:
+    """Return each node's H-index of an order: 0 is the degree, and high orders are the coreness.
+
+    In each round a node takes the largest h such that h of its neighbours had at least h in the
+    round before. The result is int32, in the input's node order, graph after graph. The other
+    parameters are those of `dhce`.
+
+    Examples
+    --------
+    >>> fastdhc.h_index(nx.path_graph(5))
+    array([1, 1, 2, 1, 1], dtype=int32)
+    """
+    orders = [min(require_integer("order", order, 0), LAST_ROUND)]
+    values: Array = rounds(to_batch(graph, options, annotated=False), orders, n_threads, backend)[0]
+    return values
+
+
+def h_index_sequence(
+    graph: Graphs, *, n_threads: int | None = None, backend: str | None = None, **options: Any
+) -> Array:
+    """Return all rounds as an (n_rounds, n_nodes) int32 array: degree first, coreness last.
+
+    In a batch, graphs that finish early repeat their coreness. The parameters are those of `dhce`.
+
+    Examples
+    --------
+    >>> fastdhc.h_index_sequence(nx.path_graph(5))
+    array([[1, 2, 2, 2, 1],
+           [1, 1, 2, 1, 1],
+           [1, 1, 1, 1, 1]], dtype=int32)
+    """
+    batch = to_batch(graph, options, annotated=False)
+    n_rounds = count_rounds(batch, n_threads, backend)
+    _limits.check_result_size(n_rounds, len(batch.indptr) - 1, "ask h_index for single rounds")
+    return rounds(batch, range(n_rounds), n_threads, backend)
+
+
+def coreness(
+    graph: Graphs, *, n_threads: int | None = None, backend: str | None = None, **options: Any
+) -> Array:
+    """Return for each node the largest k such that it lies in a subgraph of minimum degree k.
+
+    This is the last H-index round, found directly in linear time. The result is int32, in the
+    input's node order, graph after graph. The parameters are those of `dhce`.
+
+    Examples
+    --------
+    >>> fastdhc.coreness(nx.lollipop_graph(4, 2))
+    array([3, 3, 3, 3, 1, 1], dtype=int32)
+    """
+    batch = to_batch(graph, options, annotated=False)
+    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    with Progress("coreness", len(batch), "graph") as progress:
+        return kernels.coreness(batch.csr, threads, progress.of_kernel)
+
+
+def embed_after(
+    n_before: int, batch: GraphBatch, width: int | None, n_threads: int | None, backend: str | None
+) -> Array:
+    """As `dhce`, for a batch whose width `n_before` earlier rows would have to take too."""
+    if width is not None:
+        width = require_integer("width", width, 1)
+    n_graphs = len(batch)
+
+    def allocate(longest: int) -> Array:
+        if width is None:
+            _limits.check_automatic_width(n_before + n_graphs, longest)
+        _limits.check_result_size(n_graphs, width or longest, "lower width=, or use iter_dhce")
+        return np.empty((n_graphs, width or longest))
+
+    return _entropies(batch, allocate, n_threads, backend)
+
+
+def column_names(width: int) -> list[str]:
+    """Name the columns of an embedding by their round."""
+    return [f"dhce_{column}" for column in range(width)]
+
+
+def rounds(
+    batch: GraphBatch, orders: Sequence[int], n_threads: int | None, backend: str | None
+) -> Array:
+    """Return a row of node values for each of the ascending orders."""
+    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    with Progress("H-index", len(batch), "graph") as progress:
+        return kernels.rounds(batch.csr, np.array(orders, np.int64), threads, progress.of_kernel)
+
+
+def count_rounds(batch: GraphBatch, n_threads: int | None, backend: str | None) -> int:
+    """Return the length of the longest sequence."""
+    lengths = []
+
+    def allocate(longest: int) -> Array:
+        lengths.append(longest)
+        return np.empty((len(batch), 1))
+
+    _entropies(batch, allocate, n_threads, backend)
+    return lengths[0]
+
+
+def _entropies(
+    batch: GraphBatch, allocate: Callable[[int], Array], n_threads: int | None, backend: str | None
+) -> Array:
+    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    with Progress("DHC-E", len(batch), "graph") as progress:
+        return kernels.entropies(batch.csr, allocate, threads, progress.of_kernel)

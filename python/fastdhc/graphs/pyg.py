@@ -1,0 +1,90 @@
+"""Drafts PyTorch Geometric's Data, Batch and datasets, without importing it or torch."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fastdhc._errors import InputError
+from fastdhc._types import Array
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.build import build
+from fastdhc.graphs.draft import Reading
+from fastdhc.graphs.raw import local_entries
+from fastdhc.graphs.rules import Rules
+
+NameGraph = Callable[[int], str]
+
+
+def to_numpy(tensor: Any) -> Array:
+    """Return an array, or the values of a torch tensor on any device."""
+    return np.asarray(tensor.numpy(force=True) if hasattr(tensor, "detach") else tensor)
+
+
+def from_data(items: Sequence[Any], rules: Rules, name_graph: NameGraph) -> GraphBatch:
+    """Convert Data objects that have the same fields."""
+    stores = [item.to_dict() for item in items]
+    fields = {}
+    for key in _wanted_keys(items[0], rules, name_graph):
+        pieces = [np.atleast_1d(to_numpy(store[key])) for store in stores]
+        try:
+            fields[key] = np.concatenate(pieces, axis=int(key == "edge_index"))
+        except ValueError as error:
+            if key != "y":  # targets of different shapes are merely of no use
+                raise InputError(
+                    f"the Data objects must agree in the shape of {key}: {error}"
+                ) from error
+    n_nodes = [
+        store.get("num_nodes") or (store["x"].shape[0] if "x" in store else item.num_nodes or 0)
+        for item, store in zip(items, stores, strict=True)
+    ]
+    n_entries = [store["edge_index"].shape[-1] if "edge_index" in store else 0 for store in stores]
+    return _build(fields, np.array(n_nodes), np.array(n_entries), rules, name_graph)
+
+
+def from_collated(batch: Any, rules: Rules, name_graph: NameGraph) -> GraphBatch:
+    """Convert a Batch, whose edges come graph by graph with batch-wide ids."""
+    fields = {key: to_numpy(batch[key]) for key in _wanted_keys(batch, rules, name_graph)}
+    if "ptr" not in batch or "edge_index" not in fields:
+        return from_data(batch.to_data_list(), rules, name_graph)
+    offsets = to_numpy(batch.ptr)
+    owner = np.searchsorted(offsets[1:-1], fields["edge_index"][0], side="right")
+    order = np.argsort(owner, kind="stable")  # a transform may have moved them
+    fields["edge_index"] = (fields["edge_index"] - offsets[owner])[:, order]
+    fields |= {key: fields[key][order] for key in fields.keys() - {"edge_index", "x", "y"}}
+    n_entries = np.bincount(owner, minlength=len(offsets) - 1)
+    return _build(fields, np.diff(offsets), n_entries, rules, name_graph)
+
+
+def _wanted_keys(data: Any, rules: Rules, name_graph: NameGraph) -> list[str]:
+    if hasattr(type(data), "edge_types") or ("edge_index" not in data and "adj_t" in data):
+        raise InputError(f"{name_graph(0)}: has no edge_index; give a homogeneous Data with one")
+    weights = [key for key in (rules.weight, "edge_weight", "edge_attr") if key in data]
+    return [key for key in ("edge_index", "x", "y") if key in data] + weights[: rules.selects]
+
+
+def _build(
+    fields: Mapping[str, Array], n_nodes: Array, n_entries: Array, rules: Rules, name: NameGraph
+) -> GraphBatch:
+    edge_index = fields.get("edge_index", np.empty((2, 0), np.int64))
+    if edge_index.ndim != 2 or len(edge_index) != 2:
+        raise InputError(f"{name(0)}: edge_index must have the shape (2, n_edges)")
+    draft = local_entries(Reading.ARCS, n_nodes, n_entries, edge_index[0], edge_index[1], name)
+    for key in fields.keys() - {"edge_index", "x", "y"}:
+        if fields[key].size != len(draft.rows):
+            raise InputError(f"{name(0)}: {key} is not one number an edge; set edge_weight")
+        draft.weights = fields[key].reshape(-1)
+    if (y := fields.get("y")) is not None and len(y) == len(n_nodes):
+        draft.columns["targets"] = np.array(y[:, 0] if y.shape[1:] == (1,) else y)
+    if (x := fields.get("x")) is not None and len(x) == n_nodes.sum() and x.size:
+        draft.columns |= _node_columns(x.reshape(len(x), -1))
+    return build(draft, rules)
+
+
+def _node_columns(x: Array) -> dict[str, Array]:
+    """Integers are labels and reals are attributes. One-hot rows are both."""
+    if x.shape[1] > 1 and np.count_nonzero(x) == len(x) and (x.max(axis=1) == 1).all():
+        return {"node_labels": x.argmax(axis=1), "node_attributes": x.astype(float)}
+    if x.dtype.kind in "iu":
+        return {"node_labels": np.array(x[:, 0] if x.shape[1] == 1 else x)}
+    return {"node_attributes": x.astype(float)}

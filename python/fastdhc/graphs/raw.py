@@ -1,0 +1,161 @@
+"""Checks index arrays from outside, before a kernel or a SciPy routine could follow them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastdhc import _backends
+from fastdhc._backends import Csr, Flaw
+from fastdhc._errors import InputError
+from fastdhc._limits import MAX_NODES, check_node_count
+from fastdhc._types import Array
+from fastdhc.graphs import csr
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.build import build
+from fastdhc.graphs.draft import Entries, Reading
+from fastdhc.graphs.rules import Rules
+
+
+class SparseArrays(NamedTuple):
+    """The arrays of a CSR or CSC matrix (indptr, indices), or of a COO one (rows, columns)."""
+
+    shape: tuple[int, ...]
+    first: Array
+    second: Array
+    data: Array
+
+
+def from_raw_csr(
+    indptr: ArrayLike,
+    indices: ArrayLike,
+    graph_offsets: ArrayLike | None,
+    symmetrize: bool,
+    n_threads: int | None,
+    backend: str | None,
+) -> GraphBatch:
+    """Implements GraphBatch.from_csr."""
+    indptr, indices = _integers("indptr", indptr, np.int64), _integers("indices", indices, np.int32)
+    n_nodes = len(indptr) - 1
+    if n_nodes < 0:
+        raise InputError("indptr is empty: it needs one entry more than there are nodes")
+    check_node_count("indptr", n_nodes, n_nodes)
+    given = [0, n_nodes] if graph_offsets is None else graph_offsets
+    offsets = _integers("graph_offsets", given, np.int64).copy()
+    _check_rises("graph_offsets", offsets, n_nodes, "nodes")
+
+    batch = GraphBatch(Csr(indptr, indices, offsets))
+    flaw = _backends.select(backend).check(batch.csr, _backends.thread_count(n_threads))
+    if flaw == Flaw.NONE:
+        return batch
+    _check_rises("indptr", indptr, len(indices), "indices")
+    n_entries = np.diff(indptr[offsets])
+    starts = np.repeat(offsets[:-1], n_entries)
+    local = (csr.rows_of(indptr) - starts, indices - starts)
+    draft = local_entries(Reading.ARCS, np.diff(offsets), n_entries, *local, "graph {}".format)
+    return build(draft, Rules(symmetrize=symmetrize))
+
+
+def local_entries(
+    reading: Reading,
+    n_nodes: Array,
+    n_entries: Array,
+    rows: Array,
+    cols: Array,
+    name_graph: Callable[[int], str],
+) -> Entries:
+    """Draft entries that come graph by graph, with nodes numbered from 0 in each."""
+    if len(n_nodes):
+        check_node_count(name_graph(int(n_nodes.argmax())), sum(n_nodes.tolist()), len(rows))
+    offsets, sizes = csr.offsets_of(n_nodes), np.repeat(n_nodes, n_entries)
+    for ids in (rows, cols):
+        if len(ids) and ids.dtype.kind not in "iu":
+            raise InputError(f"{name_graph(0)}: has indices of type {ids.dtype}; give integers")
+        if (stray := (ids < 0) | (ids >= sizes)).any():
+            at = int(stray.argmax())
+            raise InputError(
+                f"{name_graph(int(csr.owner_of(at, csr.offsets_of(n_entries))))}: an edge leads to "
+                f"its node {ids[at]}, but its {sizes[at]} nodes are numbered from 0; check the "
+                "indices and the number of nodes"
+            )
+    starts = np.repeat(offsets[:-1], n_entries)
+    rows, cols = (np.add(ids, starts, dtype=np.int64, casting="unsafe") for ids in (rows, cols))
+    return Entries(reading, offsets, rows, cols, name_graph=name_graph)
+
+
+def sparse_entries(
+    layout: str, matrices: Sequence[SparseArrays], name_graph: Callable[[int], str]
+) -> Entries:
+    """Draft matrices of one layout, "csr", "csc" or "coo", with no SciPy call."""
+    for graph, (shape, first, second, data) in enumerate(matrices):
+        check_square(name_graph, graph, shape)
+        expected = len(second) if layout == "coo" else shape[0] + 1
+        if first.shape != (expected,) or second.shape != data.shape or data.ndim != 1:
+            raise _damaged(name_graph(graph), "the lengths of its arrays do not match")
+    shapes, firsts, seconds, datas = zip(*matrices, strict=True)
+    n_nodes = np.array([shape[0] for shape in shapes], np.int64)
+    n_entries = np.fromiter(map(len, seconds), np.int64, len(seconds))
+    rows, cols = np.concatenate(firsts), np.concatenate(seconds)
+    if layout != "coo":
+        rows = _expand(_integers("indptr", rows, np.int64), n_nodes, n_entries, name_graph)
+    if layout == "csc":
+        rows, cols = cols, rows
+    draft = local_entries(Reading.MATRIX, n_nodes, n_entries, rows, cols, name_graph)
+    draft.weights = np.concatenate(datas)
+    return draft
+
+
+def check_square(name_graph: Callable[[int], str], graph: int, shape: tuple[int, ...]) -> None:
+    """Refuse a shape that is not an adjacency matrix's."""
+    if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 0:
+        raise InputError(
+            f"{name_graph(graph)}: has shape {shape}, but an adjacency matrix is square; for a "
+            'table with an edge in each row, pass format="edgelist"'
+        )
+
+
+def _expand(
+    indptrs: Array, n_nodes: Array, n_entries: Array, name_graph: Callable[[int], str]
+) -> Array:
+    """Return each entry's row in its graph, from the graphs' indptr arrays set end to end."""
+    starts = csr.offsets_of(n_nodes + 1)
+    lasts = starts[1:] - 1
+    counts = np.diff(indptrs, append=0)
+    counts[lasts] = 0
+    unsound = (indptrs[starts[:-1]] != 0) | (indptrs[lasts] != n_entries)
+    unsound |= np.minimum.reduceat(np.minimum(counts, indptrs), starts[:-1]) < 0
+    if unsound.any():
+        where = name_graph(int(unsound.argmax()))
+        raise _damaged(where, "indptr does not rise from 0 to the number of indices")
+    return np.repeat(csr.ranges(np.zeros_like(n_nodes), n_nodes + 1), counts)
+
+
+def _damaged(where: str, cause: str) -> InputError:
+    return InputError(f"{where}: is a damaged sparse matrix: {cause}; build or save it again")
+
+
+def _integers(name: str, values: ArrayLike, dtype: type[np.signedinteger]) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"{name} must be one row of integers: {error}") from error
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise InputError(f"{name} must be one row of integers, not {array.shape} of {array.dtype}")
+    if array.size and not np.can_cast(array.dtype, dtype):
+        for extreme in (int(array.min()), int(array.max())):
+            if not 0 <= extreme <= np.iinfo(dtype).max:
+                raise InputError(f"{name} holds {extreme}; nodes are numbered 0 to {MAX_NODES:,}")
+    return np.require(array, dtype, ["C", "A"])
+
+
+def _check_rises(name: str, offsets: Array, total: int, unit: str) -> None:
+    if len(offsets) == 0 or offsets[0] != 0 or offsets[-1] != total:
+        ends = f"runs from {offsets[0]} to {offsets[-1]}" if len(offsets) else "is empty"
+        raise InputError(f"{name} {ends}; it must rise from 0 to the number of {unit}, {total}")
+    if (falls := offsets[1:] < offsets[:-1]).any():
+        at = int(falls.argmax())
+        raise InputError(
+            f"{name} falls from {offsets[at]} to {offsets[at + 1]} at position {at + 1}; "
+            "it must never decrease"
+        )
