@@ -1,0 +1,77 @@
+"""DHC-E as a scikit-learn transformer."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from fastdhc._errors import require_integer
+from fastdhc._estimator import GraphEstimator
+from fastdhc._limits import check_automatic_width
+from fastdhc._types import Array, Graphs
+from fastdhc.dhc.functions import column_names, count_rounds, dhce
+from fastdhc.graphs.convert import to_batch
+
+
+class DHCE(GraphEstimator):
+    """Embed each graph as the entropies of its H-index rounds. See `dhce`.
+
+    `fit` fixes the width, so a graph's row never depends on the graphs transformed beside it.
+
+    Parameters
+    ----------
+    width : int, optional
+        The number of columns; by default, that of the longest sequence seen in `fit`.
+    n_threads, backend
+        As for `dhce`.
+
+    Attributes
+    ----------
+    width_ : int
+
+    Examples
+    --------
+    >>> model = fastdhc.DHCE().fit([nx.path_graph(5), nx.star_graph(4)])
+    >>> model.transform(nx.karate_club_graph()).round(4)
+    array([[2.8572, 2.0514, 1.6905]])
+    """
+
+    def __init__(
+        self, width: int | None = None, *, n_threads: int | None = None, backend: str | None = None
+    ) -> None:
+        self.width = width
+        self.n_threads = n_threads
+        self.backend = backend
+
+    def fit(self, X: Graphs, y: object = None) -> Self:
+        """Fix the width. `X` is whatever `as_batch` takes, and `y` is ignored."""
+        batch = to_batch(X, {}, annotated=False)
+        if self.width is not None:
+            self.width_ = require_integer("width", self.width, 1)
+            return self
+        longest = count_rounds(batch, self.n_threads, self.backend)
+        check_automatic_width(len(batch), longest)
+        self.width_ = longest
+        return self
+
+    def transform(self, X: Graphs) -> Array:
+        """Return a float64 row of `width_` entropies for each graph."""
+        check_is_fitted(self)
+        return dhce(X, self.width_, n_threads=self.n_threads, backend=self.backend)
+
+    def fit_transform(self, X: Graphs, y: object = None) -> Array:
+        """Fit and transform in one pass."""
+        embedding = dhce(X, self.width, n_threads=self.n_threads, backend=self.backend)
+        self.width_ = embedding.shape[1]
+        return embedding
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Return "dhce_0" for the degree, and so on; the last column is the coreness's."""
+        check_is_fitted(self)
+        return np.array(column_names(self.width_), object)
+
+    def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        return {"width": self.width_}, {}
+
+    def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
+        self.width_ = require_integer("width", state["width"], 1)

@@ -1,0 +1,1 @@
+"""Files: graphs in, tables and models out."""

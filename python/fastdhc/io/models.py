@@ -1,0 +1,72 @@
+"""The file of a saved estimator: safetensors, with a versioned JSON header. Loading runs no code."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from fastdhc._errors import InputError
+from fastdhc._types import Array, PathLike
+from fastdhc.io.atomic import replacing
+
+FORMAT_VERSION = 1
+_HEADER_KEY, _DIGEST_KEY = "fastdhc", "sha256"
+
+
+class SavedModel(NamedTuple):
+    estimator: str
+    parameters: dict[str, Any]
+    state: dict[str, Any]
+    arrays: dict[str, Array]
+
+
+def write_model(path: PathLike, model: SavedModel) -> None:
+    fields = {key: value for key, value in model._asdict().items() if key != "arrays"}
+    header = json.dumps({"format_version": FORMAT_VERSION, **fields}, default=lambda v: v.tolist())
+    arrays = {name: np.require(array, requirements="C") for name, array in model.arrays.items()}
+    metadata = {_HEADER_KEY: header, _DIGEST_KEY: _digest(header, arrays)}
+    with replacing(path) as file:
+        file.write(safetensors.numpy.save(arrays, metadata))
+
+
+def read_model(path: PathLike) -> SavedModel:
+    if not Path(path).expanduser().is_file():
+        raise InputError(f"{path}: is not a file; check the path")
+    try:
+        with safetensors.safe_open(Path(path).expanduser(), "np") as file:  # type: ignore[no-untyped-call,unused-ignore]
+            metadata = file.metadata() or {}
+            if _HEADER_KEY not in metadata:
+                raise InputError(f"{path}: is another program's file; give one made by save()")
+            header = json.loads(metadata[_HEADER_KEY])
+            if header["format_version"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path}: has format version {header['format_version']}, and this fastdhc "
+                    f"reads up to {FORMAT_VERSION}; upgrade fastdhc"
+                )
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (no dict)
+        if metadata[_DIGEST_KEY] != _digest(metadata[_HEADER_KEY], arrays):
+            raise ValueError("its checksum does not match")
+        return SavedModel(header["estimator"], header["parameters"], header["state"], arrays)
+    except InputError:
+        raise
+    except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise damaged(path, error) from error
+
+
+def damaged(path: PathLike, cause: Exception) -> InputError:
+    return InputError(
+        f"{path}: is damaged, or is not a fastdhc model ({cause}); restore it from a copy, or fit "
+        "and save again"
+    )
+
+
+def _digest(header: str, arrays: dict[str, Array]) -> str:
+    digest = hashlib.sha256(header.encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
+        digest.update(array.tobytes())
+    return digest.hexdigest()

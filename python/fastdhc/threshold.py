@@ -1,0 +1,67 @@
+"""The choice of edges as a step of a pipeline, so that a search can vary it."""
+
+from typing import Any, Self
+
+from fastdhc._errors import InputError
+from fastdhc._estimator import GraphEstimator
+from fastdhc._types import Array, Graphs
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.rules import Rules
+from fastdhc.io.reading import iter_any
+
+
+class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Turn weighted matrices, or a list of their files, into a GraphBatch. It learns nothing.
+
+    Parameters
+    ----------
+    density, threshold, absolute, symmetrize, nan
+        As for `as_batch`, with one density at most.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> series = np.random.default_rng(0).normal(size=(6, 20, 50))
+    >>> correlations = [np.corrcoef(subject) for subject in series]
+    >>> pipeline = make_pipeline(fastdhc.Threshold(density=0.2), fastdhc.DHCE(width=3))
+    >>> pipeline.fit_transform(correlations).shape
+    (6, 3)
+    """
+
+    def __init__(
+        self,
+        density: float | None = None,
+        *,
+        threshold: float | None = None,
+        absolute: bool = False,
+        symmetrize: bool = False,
+        nan: str = "raise",
+    ) -> None:
+        self.density = density
+        self.threshold = threshold
+        self.absolute = absolute
+        self.symmetrize = symmetrize
+        self.nan = nan
+
+    def fit(self, X: Graphs, y: object = None) -> Self:
+        """Check the parameters."""
+        if len(Rules(**self.get_params()).densities) > 1:
+            raise InputError("Threshold takes one density; put several in the search's grid")
+        return self
+
+    def transform(self, X: Graphs) -> GraphBatch:
+        """Return one graph for each matrix."""
+        return GraphBatch.concatenate(list(iter_any(X, self.fit(X).get_params())))
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Let a pipeline set its output. This step's stays a GraphBatch."""
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        return {}, {}
+
+    def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
+        self.fit(None)
