@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -11,7 +10,6 @@
 #endif
 
 #include "graph.hpp"
-#include "isa.hpp"
 
 namespace fastdhc {
 
@@ -28,9 +26,9 @@ inline void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std:
 template <class T>
 class Buffer {
  public:
-  // Makes room for `count` items. The content is lost.
-  T* reserve(offset_t count) {
-    if (count > capacity_) grow(count);
+  // Makes room for `count` items. Only the first `kept` keep their content.
+  T* reserve(offset_t count, offset_t kept = 0) {
+    if (count > capacity_) grow(count, kept);
     return data();
   }
 
@@ -38,57 +36,17 @@ class Buffer {
   T& operator[](offset_t i) const { return data_[i]; }
 
  private:
-  void grow(offset_t count) {
+  void grow(offset_t count, offset_t kept) {
     count = std::max(count, 2 * capacity_);
-    data_.reset(new T[count]);
+    std::unique_ptr<T[]> larger(new T[count]);
+    advise_huge_pages(larger.get(), count * sizeof(T));
+    std::copy_n(data(), kept, larger.get());
+    data_ = std::move(larger);
     capacity_ = count;
-    advise_huge_pages(data(), count * sizeof(T));
   }
 
   std::unique_ptr<T[]> data_;
   offset_t capacity_ = 0;
-};
-
-// A list that several threads append to, each through its own Writer.
-template <class T>
-class SharedList {
- public:
-  class Writer {
-   public:
-    explicit Writer(SharedList& list) : list_(list) {}
-    Writer(const Writer&) = delete;
-    FASTDHC_INLINE ~Writer() { flush(); }
-
-    // Takes the condition as data, since a branch on it would be mispredicted.
-    FASTDHC_INLINE void push_if(bool wanted, const T& item) {
-      pending_[n_pending_] = item;
-      n_pending_ += wanted;
-      if (n_pending_ == kBlock) flush();
-    }
-
-   private:
-    static constexpr std::size_t kBlock = 256;
-
-    FASTDHC_INLINE void flush() {
-      if (n_pending_ == 0) return;
-      const index_t start = list_.size_.fetch_add(static_cast<index_t>(n_pending_));
-      std::copy_n(pending_, n_pending_, list_.items_.data() + start);
-      n_pending_ = 0;
-    }
-
-    SharedList& list_;
-    std::size_t n_pending_ = 0;
-    T pending_[kBlock];
-  };
-
-  void reserve(index_t count) { items_.reserve(count); }
-  void clear() { size_.store(0, std::memory_order_relaxed); }
-  index_t size() const { return size_; }
-  T* data() const { return items_.data(); }
-
- private:
-  Buffer<T> items_;
-  std::atomic<index_t> size_ = 0;
 };
 
 }  // namespace fastdhc

@@ -1,72 +1,109 @@
-// Decrements counters that are scattered in memory, and reports each one that passes a limit.
+// Decrements a counter for each neighbour of some nodes, and lists those that turn negative.
+//
+// When threads share the work, each counter has one owner. Threads first post the decrements to
+// their owners, who then apply them. Nothing is atomic, so no thread waits at a hub's counter, and
+// a counter stays in one core's cache.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
+#include <algorithm>
+#include <bit>
 #include <span>
+#include <utility>
+#include <vector>
 
-#include "buffer.hpp"
 #include "graph.hpp"
 #include "isa.hpp"
+#include "team.hpp"
+#include "worklist.hpp"
 
 namespace fastdhc {
 
-// A counter that falls below `limit` has its node appended to `passed`, once. What it holds after
-// that is unspecified, but below the limit.
-template <bool Shared>
 class Countdown {
  public:
-  FASTDHC_INLINE Countdown(index_t* counters, index_t limit, SharedList<index_t>& passed)
-      : counters_(counters), limit_(limit), passed_(passed) {}
-  FASTDHC_INLINE ~Countdown() { flush(); }
-
-  // Decrements the counter of each node of `row` for which wanted(node) holds. The choice is made
-  // without a branch, and the decrements wait until there are enough to prefetch.
-  template <class Predicate>
-  FASTDHC_INLINE void decrement(std::span<const index_t> row, index_t first_node,
-                                const Predicate& wanted) {
-    for (; row.size() > kBlock; row = row.subspan(kBlock)) {
-      collect(row.first(kBlock), first_node, wanted);
+  // For each item, decrements the counter of each neighbour v of item.node if wanted(item, v). The
+  // nodes whose counter turns negative replace the content of `passed`.
+  template <class Item, class Wanted>
+  void spread(const Graph& graph, Crew& crew, const Worklist<Item>& items, offset_t work,
+              index_t* counters, Worklist<index_t>& passed, const Wanted& wanted) {
+    passed.clear();
+    if (!crew.shares(work)) {
+      return items.share_out(crew, work, [&](std::span<const Item> own, int member) {
+        collect(graph, own, wanted, [&](Nodes nodes) { apply(nodes, counters, passed.part(member)); });
+      });
     }
-    collect(row, first_node, wanted);
+    assign_owners(graph, crew);
+    const offset_t n_items = items.size();
+    const offset_t n_slices = std::min(n_items, work / (kMaxPostedWork * crew.size()) + 1);
+    for (offset_t slice = 0; slice < n_slices; ++slice) {
+      items.share_out(crew, work / n_slices, n_items * slice / n_slices, n_items * (slice + 1) / n_slices,
+                      [&](std::span<const Item> own, int member) {
+        collect(graph, own, wanted, [&](Nodes nodes) { post(nodes, member); });
+      });
+      crew.for_tasks(n_owners_, [&](offset_t owner, int member) {
+        for (int sender = 0; sender < crew.size(); ++sender) {
+          Pile<index_t>& box = boxes_[sender * n_owners_ + owner];
+          apply(box.view(), counters, passed.part(member));
+          box.clear();
+        }
+      });
+    }
   }
 
  private:
-  static constexpr std::size_t kBlock = 512, kLookAhead = 16, kSlots = 64;
+  using Nodes = std::span<const index_t>;
 
-  template <class Predicate>
-  FASTDHC_INLINE void collect(std::span<const index_t> ids, index_t first_node,
-                              const Predicate& wanted) {
-    std::size_t count = n_pending_;
-    for (const index_t id : ids) {
-      const index_t v = id - first_node;
-      pending_[count] = v;
-      count += wanted(v);
+  static constexpr std::size_t kBlock = 512;
+  static constexpr offset_t kMaxPostedWork = 1 << 18;  // a thread's, which bounds the boxes
+  static constexpr int kMaxOwners = 64, kRangesAnOwner = 8;
+
+  // Passes on the wanted neighbours in blocks. They are chosen without a branch, and the cache
+  // misses of a block's decrements overlap.
+  template <class Item, class Wanted, class Deliver>
+  static void collect(const Graph graph, std::span<const Item> items,
+                      const Wanted wanted, const Deliver& deliver) {
+    index_t chosen[2 * kBlock];
+    std::size_t n_chosen = 0;
+    const auto count = static_cast<index_t>(items.size());
+    for (index_t i = 0; i < count; ++i) {
+      prefetch_rows(graph, i, count, [&](index_t j) { return items[j].node; });
+      const Item item = items[i];
+      Nodes row = graph.row(item.node);
+      do {
+        const std::size_t length = std::min(row.size(), kBlock);
+        for (const index_t id : row.first(length)) {
+          chosen[n_chosen] = id - graph.first_node;
+          n_chosen += wanted(item, id - graph.first_node);
+        }
+        row = row.subspan(length);
+        if (n_chosen >= kBlock) deliver(Nodes(chosen, std::exchange(n_chosen, 0)));
+      } while (!row.empty());
     }
-    n_pending_ = count;
-    if (count >= kBlock) flush();
+    deliver(Nodes(chosen, n_chosen));
   }
 
-  FASTDHC_INLINE void flush() {
-    const std::size_t count = n_pending_;
-    n_pending_ = 0;
-    for (std::size_t i = 0; i < count; ++i) prefetch(counters_ + pending_[i]);
-    for (std::size_t i = 0; i < count; ++i) {
-      const index_t v = pending_[i];
-      if constexpr (Shared) {
-        passed_.push_if(
-            std::atomic_ref(counters_[v]).fetch_sub(1, std::memory_order_relaxed) == limit_, v);
-      } else {
-        passed_.push_if(counters_[v]-- == limit_, v);
-      }
-    }
+  static void apply(Nodes nodes, index_t* counters, Pile<index_t>& passed) {
+    Pile<index_t>::Writer writer(passed, std::ssize(nodes));
+    for (const index_t v : nodes) writer.push_if(counters[v]-- == 0, v);
   }
 
-  index_t* const counters_;
-  const index_t limit_;
-  SharedList<index_t>::Writer passed_;
-  std::size_t n_pending_ = 0;
-  index_t pending_[2 * kBlock];
+  // Owners take ranges of nodes in turn, which spreads the hubs that often have the first ids.
+  void assign_owners(const Graph& graph, const Crew& crew) {
+    n_owners_ = std::min<int>(std::bit_ceil(static_cast<unsigned>(crew.size())), kMaxOwners);
+    range_bits_ = std::bit_width(static_cast<unsigned>(graph.n_nodes / (n_owners_ * kRangesAnOwner)));
+    boxes_.resize(crew.size() * n_owners_);
+  }
+
+  void post(Nodes nodes, int member) {
+    const int n_owners = n_owners_, range_bits = range_bits_;
+    Pile<index_t>* const boxes = &boxes_[member * n_owners];
+    index_t* next[kMaxOwners];
+    for (int owner = 0; owner < n_owners; ++owner) next[owner] = boxes[owner].open(std::ssize(nodes));
+    for (const index_t v : nodes) *next[v >> range_bits & (n_owners - 1)]++ = v;
+    for (int owner = 0; owner < n_owners; ++owner) boxes[owner].close(next[owner]);
+  }
+
+  int n_owners_ = 0, range_bits_ = 0;
+  std::vector<Pile<index_t>> boxes_;  // from each sender to each owner
 };
 
 }  // namespace fastdhc

@@ -20,10 +20,10 @@ class Kernels {
   // Calls use(kernel) with the bitset kernel that suits the graph, if one does.
   template <class Use>
   bool try_bitset(const Graph& graph, const Settings& settings, const Use& use) {
-    if (settings.kernel != Kernel::automatic || !suits_bitset(graph)) return false;
+    if (settings.kernel != Kernel::automatic) return false;
     const auto try_one = [&](auto& kernel) {
       if (graph.n_nodes > kernel.kCapacity) return false;
-      with_isa(settings.isa, [&]() FASTDHC_INLINE { use(kernel); });
+      with_isa(settings.isa, [&](auto) FASTDHC_INLINE { use(kernel); });
       return true;
     };
     return std::apply([&](auto&... kernels) { return (try_one(kernels) || ...); }, bitset_);
@@ -42,12 +42,7 @@ class Kernels {
   PeelKernel peel;
 
  private:
-  static bool suits_bitset(const Graph& graph) {
-    return graph.n_nodes <= 1024 || graph.n_entries() >= offset_t{16} * graph.n_nodes;
-  }
-
-  std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>,
-             BitsetKernel<1024>, BitsetKernel<2048>>
+  std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>>
       bitset_;
   FrontierKernel<std::int16_t> narrow_;
   FrontierKernel<std::int32_t> wide_;

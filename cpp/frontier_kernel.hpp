@@ -15,11 +15,13 @@
 
 #include "buffer.hpp"
 #include "countdown.hpp"
+#include "dense_h_operator.hpp"
 #include "graph.hpp"
 #include "h_operator.hpp"
 #include "histogram.hpp"
 #include "isa.hpp"
 #include "team.hpp"
+#include "worklist.hpp"
 
 namespace fastdhc {
 
@@ -39,11 +41,11 @@ class FrontierKernel {
     round_ = 0;
     value_.reserve(graph.n_nodes);
     slack_.reserve(graph.n_nodes);
-    falling_.reserve(graph.n_nodes);
-    changes_.reserve(graph.n_nodes);
+    falling_.reset(crew, graph.n_nodes);
+    changes_.reset(crew, graph.n_nodes);
     members_.resize(crew.size());
     histogram_.reset(graph.n_nodes);
-    crew.for_ranges(graph.n_nodes, graph.n_nodes, [&](index_t begin, index_t end, int member) {
+    crew.for_ranges(graph.n_nodes, graph.n_nodes * kPublishWork, [&](index_t begin, index_t end, int member) {
       Tally& tally = members_[member].tally;
       for (index_t v = begin; v < end; ++v) {
         const index_t degree = graph.degree(v);
@@ -52,16 +54,13 @@ class FrontierKernel {
       }
     });
     gather_members();
-    changed_work_ = graph.size();
+    for (Member& member : members_) member.h_operator.reserve(histogram_.largest_ever());
+    changed_work_ = sweep_work();
   }
 
   // Enters the next round, or returns false if it would equal this one.
   bool advance() {
-    const bool wide = changed_work_ * kSweepRatio >= graph_.size();
-    if (!wide) find_falling();
-    changes_.clear();
-    wide ? recompute<true>(graph_.n_nodes, graph_.size())
-         : recompute<false>(falling_.size(), falling_work());
+    changed_work_ * kSweepRatio >= sweep_work() ? sweep() : follow_changes();
     if (changes_.size() == 0) return false;
     publish();
     gather_members();
@@ -81,8 +80,8 @@ class FrontierKernel {
  private:
   static constexpr index_t kMax = std::numeric_limits<Value>::max();
   static constexpr offset_t kSweepRatio = 3;
-  static constexpr offset_t kVisitWork = 8;  // reaching a row, in entries
-  static constexpr index_t kLookAhead = 8;
+  static constexpr offset_t kVisitWork = 12;  // reaching a row, in entries
+  static constexpr offset_t kPublishWork = 6;
 
   struct Change {
     index_t node;
@@ -99,78 +98,68 @@ class FrontierKernel {
     return value_[v] == kMax ? graph_.degree(v) : value_[v];
   }
 
-  // Fetches the offsets of a far node, and the row of a nearer one, whose offsets have arrived.
-  template <class NodeAt>
-  FASTDHC_INLINE void prefetch_rows(index_t i, index_t end, const NodeAt& node_at) const {
-    if (i + 2 * kLookAhead < end) prefetch(graph_.indptr + node_at(i + 2 * kLookAhead));
-    if (i + kLookAhead < end) {
-      const index_t* row = graph_.indices + graph_.indptr[node_at(i + kLookAhead)];
-      prefetch(row);
-      prefetch(row + 15);
-    }
-  }
+  offset_t sweep_work() const { return graph_.n_entries() + kVisitWork * graph_.n_nodes; }
 
-  void find_falling() {
-    falling_.clear();
-    crew_->shares(changed_work_) ? spread_changes<true>() : spread_changes<false>();
-  }
-
-  template <bool Shared>
-  void spread_changes() {
-    crew_->for_ranges(changes_.size(), changed_work_, [&](index_t begin, index_t end, int) {
-      with_isa(isa_, [&]() FASTDHC_INLINE {
-        const Change* const changes = changes_.data();
-        const Value* const value = value_.data();
-        Countdown<Shared> slack(slack_.data(), 0, falling_);
-        for (index_t i = begin; i < end; ++i) {
-          prefetch_rows(i, end, [&](index_t j) { return changes[j].node; });
-          const index_t lowest = changes[i].to + 1;
-          const auto width = static_cast<unsigned>(changes[i].from - changes[i].to);
-          slack.decrement(graph_.row(changes[i].node), graph_.first_node, [=](index_t v) {
-            return static_cast<unsigned>(value[v] - lowest) < width;
-          });
-        }
-      });
+  // Recomputes all nodes.
+  void sweep() {
+    begin_changes(sweep_work());
+    crew_->for_ranges(graph_.n_nodes, sweep_work(), [&](index_t begin, index_t end, int member) {
+      recompute<true>(end - begin, [=](index_t i) { return begin + i; }, member);
     });
   }
 
-  // An estimate: falling nodes resemble those that fell last.
-  offset_t falling_work() const {
-    return falling_.size() * (changed_work_ / std::max(n_changed_, 1));
+  // Recomputes the nodes that the last changes left short of support.
+  void follow_changes() {
+    const offset_t work_a_node = changed_work_ / changes_.size();
+    countdown_.spread(
+        graph_, *crew_, changes_, changed_work_, slack_.data(), falling_,
+        [value = value_.data()](const Change& change, index_t v) {
+          // to < value <= from, in one comparison
+          return static_cast<unsigned>(value[v] - (change.to + 1)) < static_cast<unsigned>(change.from - change.to);
+        });
+    const offset_t work = falling_.size() * work_a_node;
+    begin_changes(work);
+    falling_.share_out(*crew_, work, [&](std::span<const index_t> nodes, int member) {
+      recompute<false>(static_cast<index_t>(nodes.size()), [=](index_t i) { return nodes[i]; }, member);
+    });
   }
 
-  template <bool AllNodes>
-  void recompute(index_t count, offset_t work) {
-    crew_->for_ranges(count, work, [&](index_t begin, index_t end, int member_index) {
-      with_isa(isa_, [&]() FASTDHC_INLINE {
-        Member& member = members_[member_index];
-        const Graph graph = graph_;
-        const Value* const value = value_.data();
-        const index_t* const falling = falling_.data();
-        index_t* const slack = slack_.data();
-        typename SharedList<Change>::Writer changes(changes_);
-        offset_t changed_work = 0;
-        for (index_t i = begin; i < end; ++i) {
-          if constexpr (!AllNodes) prefetch_rows(i, end, [&](index_t j) { return falling[j]; });
-          const index_t v = AllNodes ? i : falling[i];
-          const Value from = value[v];
-          if (from <= 1) continue;  // final, and no neighbour falls past it
-          const HIndex h = member.h_operator(graph.row(v), {value, graph.first_node}, from);
-          slack[v] = h.support - h.value;
-          changes.push_if(h.value != from, {v, from, static_cast<Value>(h.value)});
-          changed_work += (h.value != from) * (graph.degree(v) + kVisitWork);
-        }
-        member.changed_work += changed_work;
-      });
+  void begin_changes(offset_t work) {
+    changes_.clear();
+    on_bitsets_ = DenseHOperator::suits(graph_, std::min(work, sweep_work()));
+    if (!on_bitsets_) return;
+    if (round_ == 0) dense_.load_rows(graph_, *crew_, isa_);  // no round has more work than this
+    dense_.load_values(std::span<const Value>(value_.data(), graph_.n_nodes));
+  }
+
+  // Records the new value and slack of node_at(0) to node_at(count - 1).
+  template <bool Consecutive, class NodeAt>
+  void recompute(index_t count, const NodeAt& node_at, int member) {
+    with_isa(isa_, [&]<class Simd>(Simd) FASTDHC_INLINE {
+      const Value* const value = value_.data();
+      index_t* const slack = slack_.data();
+      typename Pile<Change>::Writer changes(changes_.part(member), count);
+      offset_t changed_work = 0;
+      const auto take = [&](index_t v, index_t degree, HIndex h) FASTDHC_INLINE {
+        const Value from = value[v];
+        slack[v] = h.support - h.value;
+        changes.push_if(h.value != from, {v, from, static_cast<Value>(h.value)});
+        changed_work += (h.value != from) * (degree + kVisitWork);
+      };
+      if (on_bitsets_) {
+        dense_.apply(graph_, value, count, node_at, take);
+      } else {
+        members_[member].h_operator.template apply<Simd, Consecutive>(graph_, value, count, node_at, take);
+      }
+      members_[member].changed_work += changed_work;
     });
   }
 
   // Values change only here, after all were computed: that makes the rounds synchronous.
   void publish() {
-    n_changed_ = changes_.size();
-    crew_->for_ranges(n_changed_, n_changed_, [&](index_t begin, index_t end, int member) {
+    changes_.share_out(*crew_, changes_.size() * kPublishWork, [&](std::span<const Change> changes, int member) {
       Tally& tally = members_[member].tally;
-      for (const Change& change : std::span(changes_.data() + begin, changes_.data() + end)) {
+      for (const Change& change : changes) {
         tally.add(change.from == kMax ? graph_.degree(change.node) : change.from, -1);
         tally.add(change.to, 1);
         value_[change.node] = change.to;
@@ -191,12 +180,14 @@ class FrontierKernel {
   Isa isa_{};
   offset_t round_ = 0;
   offset_t changed_work_ = 0;  // of reading the rows of the nodes that changed last
-  index_t n_changed_ = 0;
   Buffer<Value> value_;
   Buffer<index_t> slack_;
-  SharedList<index_t> falling_;
-  SharedList<Change> changes_;
+  Worklist<index_t> falling_;
+  Worklist<Change> changes_;
   std::vector<Member> members_;
+  Countdown countdown_;
+  DenseHOperator dense_;
+  bool on_bitsets_ = false;
   Histogram histogram_;
 };
 

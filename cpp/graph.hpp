@@ -4,8 +4,11 @@
 // adjacency is symmetric, and that no edge leaves its graph.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+
+#include "isa.hpp"
 
 namespace fastdhc {
 
@@ -27,6 +30,19 @@ struct Graph {
     return {indices + indptr[v], indices + indptr[v + 1]};
   }
 };
+
+// For a loop over the rows of scattered nodes: fetches the offsets of a far node, and the row of a
+// nearer one, whose offsets have arrived.
+template <class NodeAt>
+FASTDHC_INLINE inline void prefetch_rows(const Graph& graph, index_t i, index_t end,
+                                         const NodeAt& node_at) {
+  constexpr index_t kAhead = 8;
+  if (end - i <= kAhead) return;
+  prefetch(graph.indptr + node_at(i + std::min(2 * kAhead, end - i - 1)));
+  const auto row = graph.row(node_at(i + kAhead));
+  prefetch(row.data());
+  prefetch(row.data() + std::min<std::size_t>(row.size(), 16));
+}
 
 // Graphs as the diagonal blocks of one matrix.
 struct Batch {

@@ -1,10 +1,13 @@
 // The H operator (equation 2 of the DHC-E paper): the largest h such that at least h of a node's
-// neighbours have a value of at least h. Neither method sorts, or branches on a value.
+// neighbours have a value of at least h.
+//
+// Nodes are served in blocks. First their neighbours' values are copied side by side, in a loop
+// whose scattered reads overlap. Counting the values above a bar then takes a few vector
+// instructions, and a search over bars finds h with no sorting.
 #pragma once
 
 #include <algorithm>
-#include <limits>
-#include <span>
+#include <bit>
 
 #include "buffer.hpp"
 #include "graph.hpp"
@@ -17,94 +20,108 @@ struct HIndex {
   index_t support;  // neighbours at or above `value`
 };
 
-// Values of a graph's nodes, looked up by the batch-wide ids that rows hold.
-template <class Value>
-struct ValuesById {
-  FASTDHC_INLINE Value operator[](index_t id) const { return values[id - first_node]; }
+// As ?: is, but never compiled to a branch, which would be mispredicted.
+FASTDHC_INLINE inline index_t choose(bool condition, index_t if_true, index_t if_false) {
+  return if_false ^ ((if_true ^ if_false) & -index_t{condition});
+}
 
-  const Value* values;
-  offset_t first_node;
-};
+// Searches down from a bound on h. Any probe and its count have h between them.
+template <class CountAtLeast>
+FASTDHC_INLINE inline HIndex bisect_h(index_t bound, const CountAtLeast& count_at_least) {
+  constexpr index_t kUnknown = -1;
+  index_t low = 0, high = bound, probe = bound, support_of_low = kUnknown;
+  do {
+    const index_t count = count_at_least(probe);
+    const index_t holds = count >= probe, floor = std::min(probe, count);
+    support_of_low = choose(holds, count, choose(floor > low, kUnknown, support_of_low));
+    low = std::max(low, floor);
+    high = std::min(high, std::max(probe - 1 + holds, count));
+    probe = low + (high - low + 1) / 2;
+  } while ((low < high) | (support_of_low == kUnknown));
+  return {low, support_of_low};
+}
 
 template <class Value>
 class HOperator {
  public:
-  // `bound` is the node's present value, which the result cannot exceed.
-  FASTDHC_INLINE HIndex operator()(std::span<const index_t> row, ValuesById<Value> values,
-                                   index_t bound) {
-    if (row.size() <= kMaxWindowDegree) {
-      const index_t floor = std::max(bound - kLanes, 0);
-      const HIndex found = in_window(row, values, floor);
-      if (found.value > floor || floor == 0) return found;
-      bound = floor;
+  void reserve(index_t max_degree) { gathered_.reserve(offset_t{kEntries} + max_degree + kLanes); }
+
+  // Calls take(node, degree, h) for node_at(0) to node_at(count - 1), in any order, but for those
+  // whose value is 0 or 1, which is final.
+  template <class Simd, bool Consecutive, class NodeAt, class Take>
+  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t count,
+                            const NodeAt& node_at, const Take& take) {
+    Value* const gathered = gathered_.data();
+    const auto gather = [&](offset_t from, offset_t to, Value* out) FASTDHC_INLINE {
+      FASTDHC_UNROLL
+      for (offset_t e = from; e < to; ++e) *out++ = value[graph.indices[e] - offset_t{graph.first_node}];
+    };
+    for (index_t i = 0; i < count;) {
+      // Short rows fill `nodes` from the front, and long ones from the back.
+      Node nodes[kNodes + 1];
+      Node *few_end = nodes, *many_begin = nodes + kNodes + 1;
+      const offset_t first_entry = graph.indptr[node_at(i)];
+      offset_t size = 0;
+      unsigned value_bits = 0;
+      for (const index_t stop = i + std::min(count - i, kNodes); i < stop && size < kEntries; ++i) {
+        const index_t v = node_at(i), degree = graph.degree(v);
+        if constexpr (!Consecutive) {
+          prefetch_rows(graph, i, count, node_at);
+          gather(graph.indptr[v], graph.indptr[v + 1], gathered + size);
+        }
+        const bool open = value[v] > 1, few = degree < kLanes;
+        *(few ? few_end : many_begin - 1) = {v, degree, static_cast<index_t>(size), {0, degree}};
+        few_end += open & few;
+        many_begin -= open & !few;
+        value_bits |= value[v];
+        size += degree;
+      }
+      if constexpr (Consecutive) gather(first_entry, first_entry + size, gathered);
+      std::fill_n(gathered + size, kLanes, Value{0});
+
+      search_few<Simd>({nodes, few_end}, std::bit_floor(std::min(value_bits, kLanes - 1u)));
+      for (const Node& node : std::span(nodes, few_end)) take(node.id, node.degree, node.h);
+      for (const Node& node : std::span(many_begin, nodes + kNodes + 1)) {
+        take(node.id, node.degree, search_many<Simd>(node, value[node.id]));
+      }
     }
-    return by_bisection(row, values, bound);
   }
 
  private:
-  static constexpr int kLanes = 16;
-  static constexpr std::size_t kMaxWindowDegree = 48;
+  static constexpr index_t kNodes = 128, kEntries = 4096;
 
-  // Counts the support of floor + 1 to floor + kLanes at once, one candidate a vector lane.
-  // Gives `floor` if none of them holds.
-  FASTDHC_INLINE static HIndex in_window(std::span<const index_t> row, ValuesById<Value> values,
-                                         index_t floor) {
-    Value below[kLanes], support[kLanes];
-    FASTDHC_KEEP_LOOP
-    for (int lane = 0; lane < kLanes; ++lane) {
-      below[lane] = static_cast<Value>(kLaneNumbers[lane] + floor);
-      support[lane] = 0;
-    }
-    for (const index_t u : row) {
-      const Value value = values[u];
-      FASTDHC_KEEP_LOOP
-      for (int lane = 0; lane < kLanes; ++lane) support[lane] += value > below[lane];
-    }
-    Value n_held = 0;
-    FASTDHC_KEEP_LOOP
-    for (int lane = 0; lane < kLanes; ++lane) n_held += support[lane] > below[lane];
-    return {floor + n_held, support[std::max(n_held - 1, 0)]};
-  }
+  struct Node {
+    index_t id, degree;
+    index_t start;  // of its neighbours' values
+    HIndex h;
+  };
 
-  // Copies the neighbours' values side by side, where counting them is a short vector loop.
-  FASTDHC_INLINE HIndex by_bisection(std::span<const index_t> row, ValuesById<Value> values,
-                                     index_t bound) {
-    const offset_t degree = std::ssize(row), padded = (degree + kLanes - 1) / kLanes * kLanes;
-    Value* const gathered = gathered_.reserve(padded);
-    std::fill_n(gathered + padded - kLanes, kLanes, Value{0});
-    for (offset_t i = 0; i < degree; ++i) gathered[i] = values[row[i]];
-
-    // A count also bounds the result from the other side: it lies between the probe and the count.
-    index_t low = 1, high = bound, probe = bound;
-    while (true) {
-      const index_t support = count_at_least(gathered, padded, static_cast<Value>(probe));
-      if (support >= probe) {
-        low = probe;
-        high = std::min(high, support);
-        if (low == high) return {low, support};
-      } else {
-        low = std::max(low, support);
-        high = probe - 1;
+  // Finds h bit by bit, for all nodes in step: no branch, and no wait for the count before.
+  template <class Simd>
+  FASTDHC_INLINE void search_few(std::span<Node> nodes, index_t top_bit) const {
+    const Value* const gathered = gathered_.data();
+    for (index_t bit = top_bit; bit > 0; bit >>= 1) {
+      for (Node& node : nodes) {
+        const index_t probe = node.h.value + bit;
+        const index_t reached =
+            Simd::count_above(gathered + node.start, node.degree, static_cast<Value>(probe - 1));
+        node.h.value += choose(reached >= probe, bit, 0);
+        node.h.support = choose(reached >= probe, reached, node.h.support);
       }
-      probe = low + (high - low + 1) / 2;
     }
   }
 
-  FASTDHC_INLINE static index_t count_at_least(const Value* values, offset_t count, Value bar) {
-    // Narrow counters fill a vector best; blocks keep them from overflowing.
-    constexpr offset_t kBlock = std::numeric_limits<Value>::max() / kLanes * kLanes;
-    index_t total = 0;
-    for (offset_t start = 0; start < count; start += kBlock) {
-      const offset_t length = std::min(kBlock, count - start) / kLanes * kLanes;
-      Value in_block = 0;
-      for (offset_t i = 0; i < length; ++i) in_block += values[start + i] >= bar;
-      total += in_block;
-    }
-    return total;
+  template <class Simd>
+  FASTDHC_INLINE HIndex search_many(const Node& node, index_t bound) const {
+    const Value* const values = gathered_.data() + node.start;
+    const index_t whole = node.degree / kLanes * kLanes;
+    return bisect_h(bound, [&](index_t probe) FASTDHC_INLINE {
+      const auto bar = static_cast<Value>(probe - 1);
+      index_t count = Simd::count_above(values + whole, node.degree - whole, bar);
+      for (index_t i = 0; i < whole; i += kLanes) count += Simd::count_above(values + i, kLanes, bar);
+      return count;
+    });
   }
-
-  static constexpr Value kLaneNumbers[kLanes] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                 8, 9, 10, 11, 12, 13, 14, 15};
 
   Buffer<Value> gathered_;
 };

@@ -49,23 +49,31 @@ class Histogram {
  public:
   void reset(index_t n_nodes) {
     entropy_ = Entropy(n_nodes);
-    counts_.clear();
+    classes_.clear();
     sum_of_terms_ = 0;
   }
 
+  // No count turns negative on the way: a node leaves only a class that it was counted in.
   void absorb(Tally& tally) {
     tally.drain([this](index_t value, index_t change) {
-      if (value >= std::ssize(counts_)) counts_.resize(value + 1);
-      const index_t before = counts_[value], after = counts_[value] += change;
-      sum_of_terms_ += entropy_.term(after) - entropy_.term(before);
+      if (value >= std::ssize(classes_)) classes_.resize(value + 1);
+      Class& touched = classes_[value];
+      sum_of_terms_ -= touched.term;
+      sum_of_terms_ += touched.term = entropy_.term(touched.size += change);
     });
   }
 
   double entropy() const { return entropy_.bits(sum_of_terms_); }
+  index_t largest_ever() const { return static_cast<index_t>(classes_.size()) - 1; }
 
  private:
+  struct Class {
+    index_t size = 0;
+    fixed_t term = 0;
+  };
+
   Entropy entropy_{0};
-  std::vector<index_t> counts_;
+  std::vector<Class> classes_;
   fixed_t sum_of_terms_ = 0;
 };
 

@@ -1,21 +1,29 @@
 // Compiles one source for several instruction sets, and picks among them at run time.
 //
-// with_isa(isa, body) inlines `body` into a function built for `isa`. Only what is inlined gains,
-// so `body` and all that it calls in a hot loop are marked FASTDHC_INLINE.
+// with_isa(isa, body) calls body(Portable{}) or body(Avx2{}), inlined into a function built for
+// that set. Only what is inlined gains, so all that a hot loop calls is marked FASTDHC_INLINE.
 #pragma once
+
+#include <bit>
+#include <cstdint>
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define FASTDHC_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#include <immintrin.h>
+#endif
 
 #if defined(__GNUC__)
 #define FASTDHC_INLINE __attribute__((always_inline))
 #define FASTDHC_KEEP_LOOP _Pragma("GCC unroll 1")  // an unrolled loop would not be vectorised
+#define FASTDHC_UNROLL _Pragma("GCC unroll 4")
 #else
 #define FASTDHC_INLINE
 #define FASTDHC_KEEP_LOOP
+#define FASTDHC_UNROLL
 #endif
 
 // Promises that the iterations of the next loop are independent.
-#if defined(__clang__)
-#define FASTDHC_IVDEP _Pragma("clang loop vectorize(assume_safety)")
-#elif defined(__GNUC__)
+#if defined(__GNUC__) && !defined(__clang__)
 #define FASTDHC_IVDEP _Pragma("GCC ivdep")
 #else
 #define FASTDHC_IVDEP
@@ -25,7 +33,37 @@ namespace fastdhc {
 
 enum class Isa { portable, avx2 };
 
-#if defined(__GNUC__) && defined(__x86_64__)
+inline constexpr int kLanes = 32;
+
+// The one operation that compilers do not vectorise well by themselves.
+struct Portable {
+  // How many of the first `count` values are above `bar`. It reads kLanes, and count <= kLanes.
+  template <class Value>
+  FASTDHC_INLINE static int count_above(const Value* values, int count, Value bar) {
+    Value total = 0;
+    FASTDHC_KEEP_LOOP
+    for (Value lane = 0; lane < kLanes; ++lane) {
+      total += (values[lane] > bar) & (lane < static_cast<Value>(count));
+    }
+    return total;
+  }
+};
+
+#if defined(FASTDHC_AVX2)
+
+struct Avx2 : Portable {
+  using Portable::count_above;
+
+  FASTDHC_AVX2 static int count_above(const std::int16_t* values, int count, std::int16_t bar) {
+    const auto* const vectors = reinterpret_cast<const __m256i*>(values);
+    const __m256i bars = _mm256_set1_epi16(bar);
+    const std::uint32_t low =
+        _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors), bars));
+    const std::uint32_t high =
+        _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors + 1), bars));
+    return std::popcount(_bzhi_u64(std::uint64_t{high} << 32 | low, 2 * count)) / 2;  // two bits a value
+  }
+};
 
 inline bool cpu_supports(Isa isa) {
   return isa == Isa::portable ||
@@ -34,13 +72,13 @@ inline bool cpu_supports(Isa isa) {
 }
 
 template <class Body>
-__attribute__((target("avx2,bmi,bmi2,popcnt"))) void with_avx2(const Body& body) {
-  body();
+FASTDHC_AVX2 void with_avx2(const Body& body) {
+  body(Avx2{});
 }
 
 template <class Body>
 void with_isa(Isa isa, const Body& body) {
-  isa == Isa::avx2 ? with_avx2(body) : body();
+  isa == Isa::avx2 ? with_avx2(body) : body(Portable{});
 }
 
 #else
@@ -49,7 +87,7 @@ inline bool cpu_supports(Isa isa) { return isa == Isa::portable; }
 
 template <class Body>
 void with_isa(Isa, const Body& body) {
-  body();
+  body(Portable{});
 }
 
 #endif

@@ -28,18 +28,19 @@ struct alignas(std::min(Capacity / 8, 64)) NodeSet {
   // Removes the members of `other`, writes those that were here to `removed`, and returns how many.
   FASTDHC_INLINE index_t extract(const NodeSet& other, index_t* removed) {
     index_t count = 0;
-    std::uint64_t common[kWords], occupied = 0;
+    std::uint64_t common[kWords], any = 0;
     for (int w = 0; w < kWords; ++w) {
-      common[w] = word[w] & other.word[w];
+      any |= common[w] = word[w] & other.word[w];
       word[w] ^= common[w];
-      occupied |= std::uint64_t{common[w] != 0} << w;
     }
-    // One loop over all words, so that one exit is mispredicted and not one a word.
-    while (occupied) {
-      const int w = kWords == 1 ? 0 : std::countr_zero(occupied);
-      removed[count++] = 64 * w + std::countr_zero(common[w]);
-      common[w] &= common[w] - 1;
-      occupied &= occupied - (common[w] == 0);
+    // Each pass takes a bit from every word, so that one exit is mispredicted and not one a word.
+    while (any) {
+      any = 0;
+      for (int w = 0; w < kWords; ++w) {
+        removed[count] = 64 * w + std::countr_zero(common[w]);
+        count += common[w] != 0;
+        any |= common[w] &= common[w] - 1;
+      }
     }
     return count;
   }

@@ -30,7 +30,7 @@ bool spin_until(const Condition& done) {
 }  // namespace
 
 Team::Team(int size, Poll poll)
-    : size_(size), poll_(std::move(poll)), next_poll_(Clock::now() + kPollInterval) {}
+    : size_(size), poll_(std::move(poll)), next_poll_(Clock::now() + kPollInterval), shares_(size) {}
 
 Team::~Team() {
   {
@@ -45,9 +45,12 @@ void Team::run(offset_t n_tasks, const Task& task) {
   {
     std::lock_guard lock(mutex_);
     task_ = &task;
-    n_tasks_ = n_tasks;
     unfinished_ = n_tasks;
-    unclaimed_ = n_tasks;
+    for (int worker = 0; worker < size_; ++worker) {
+      shares_[worker].end = n_tasks * (worker + 1) / size_;
+      shares_[worker].unclaimed = shares_[worker].end - n_tasks * worker / size_;
+    }
+    ++runs_begun_;
   }
   wake_.notify_all();
   try {
@@ -70,8 +73,8 @@ void Team::checkpoint(int worker) {
 }
 
 void Team::serve(int worker) {
-  const auto needed = [this] { return closing_ || unclaimed_ > 0; };
   while (!closing_) {
+    const auto needed = [this, seen = runs_begun_.load()] { return closing_ || runs_begun_ != seen; };
     take_tasks(worker);
     if (spin_until(needed)) continue;
     std::unique_lock lock(mutex_);
@@ -80,18 +83,22 @@ void Team::serve(int worker) {
 }
 
 void Team::take_tasks(int worker) {
-  for (offset_t left = unclaimed_; left > 0;) {
-    if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-    // A claimed task keeps run() from returning, so task_ and n_tasks_ are now safe to read.
-    try {
-      if (!failed_) (*task_)(n_tasks_ - left, worker);
-      if (!failed_) checkpoint(worker);
-    } catch (...) {
-      fail(std::current_exception());
+  offset_t n_done = 0;
+  for (int step = 0; step < size_; ++step) {
+    Share& share = shares_[(worker + step) % size_];
+    for (offset_t left = share.unclaimed; left > 0; left = share.unclaimed) {
+      if (!share.unclaimed.compare_exchange_weak(left, left - 1)) continue;
+      // A claimed task keeps run() from returning, so task_ and the share are now safe to read.
+      try {
+        if (!failed_) (*task_)(share.end - left, worker);
+        if (!failed_) checkpoint(worker);
+      } catch (...) {
+        fail(std::current_exception());
+      }
+      ++n_done;
     }
-    --unfinished_;
-    left = unclaimed_;
   }
+  if (n_done > 0) unfinished_ -= n_done;
 }
 
 void Team::wait_for_tasks() {

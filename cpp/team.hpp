@@ -34,6 +34,7 @@ class Team {
   int size() const { return size_; }
 
   // Runs tasks 0 to n_tasks - 1, and rethrows the first exception. Threads start at first need.
+  // Each worker starts on its own share of the tasks, and then helps with the others'.
   // It waits for tasks and not for threads, so a worker that has no core holds nothing up.
   void run(offset_t n_tasks, const Task& task);
 
@@ -45,6 +46,11 @@ class Team {
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  struct alignas(kCacheLine) Share {
+    std::atomic<offset_t> unclaimed = 0;
+    offset_t end = 0;
+  };
 
   void serve(int worker);
   void take_tasks(int worker);
@@ -62,10 +68,11 @@ class Team {
   std::condition_variable wake_;
   std::exception_ptr error_;
   const Task* task_ = nullptr;
-  offset_t n_tasks_ = 0;
+  std::vector<Share> shares_;
   std::atomic<bool> failed_ = false, closing_ = false;
-  alignas(kCacheLine) std::atomic<offset_t> unclaimed_ = 0;
-  std::atomic<offset_t> unfinished_ = 0, graphs_done_ = 0;
+  std::atomic<offset_t> runs_begun_ = 0;
+  alignas(kCacheLine) std::atomic<offset_t> unfinished_ = 0;
+  std::atomic<offset_t> graphs_done_ = 0;
 };
 
 // The threads at the service of one graph: the whole team, or one worker alone.
@@ -101,6 +108,9 @@ class Crew {
     }
   }
 
+  // Calls body(task, member) for tasks 0 to n_tasks - 1. Only for work that shares() accepts.
+  void for_tasks(offset_t n_tasks, const Team::Task& body) { team_.run(n_tasks, body); }
+
   // Accounts for work done by this thread, and now and then looks for a cancellation.
   void spend(offset_t work) {
     if ((unchecked_work_ += work + 1) < kMaxTaskWork) return;
@@ -114,7 +124,7 @@ class Crew {
 
  private:
   static constexpr offset_t kMinSharedWork = 1 << 13;
-  static constexpr offset_t kMinTaskWork = 1 << 11;
+  static constexpr offset_t kMinTaskWork = 1 << 12;
   static constexpr offset_t kMaxTaskWork = 1 << 16;
   static constexpr offset_t kTasksPerWorker = 8;
 
