@@ -40,6 +40,13 @@ def unpack(keys: Array) -> tuple[Array, Array]:
     return keys >> 32, keys & _LOW_HALF
 
 
+def nth_pair(positions: Array) -> tuple[Array, Array]:
+    """Return the pairs at those positions of the order (0, 1), (0, 2), (1, 2), (0, 3), ..."""
+    high = ((1 + np.sqrt(1 + 8 * positions)) / 2).astype(np.int64)
+    high -= high * (high - 1) >> 1 > positions  # the root of a huge number may round up
+    return positions - (high * (high - 1) >> 1), high
+
+
 def starts_of_runs(ordered: Array) -> Array:
     """Mark the first of each run of equal values."""
     first = np.ones(len(ordered), bool)
@@ -54,6 +61,44 @@ def sort_distinct(keys: Array) -> Array:
     keys.sort()
     first = starts_of_runs(keys)
     return keys if first.all() else keys[first]
+
+
+def renumber(ids: Array) -> tuple[Array, Array]:
+    """Return the distinct ids in order, and the position of each id among them."""
+    if ids.size and ids.dtype.kind in "iu" and int(ids.min()) >= 0:
+        bound = int(ids.max()) + 1
+        if bound < min(8 * ids.size, 2**31):  # a table is then faster than a sort
+            present = np.zeros(bound, bool)
+            present[ids] = True
+            distinct = np.flatnonzero(present)
+            if len(distinct) == bound:
+                return distinct, ids.astype(np.int64, copy=False)
+            position = np.empty(bound, np.int64)
+            position[distinct] = np.arange(len(distinct))
+            return distinct, position.take(ids)
+    distinct, positions = np.unique(ids, return_inverse=True)
+    return distinct, positions.reshape(ids.shape)
+
+
+def group_equal(rows: Sequence[Array]) -> tuple[Array, Array]:
+    """Group the positions at which rows of small natural numbers all agree.
+
+    Returns one member of each group, and the group of each position.
+    """
+    length = len(rows[0])
+    groups, bound = np.zeros(length, np.int64), 1
+    for row in rows:
+        radix = int(row.max(initial=0)) + 1
+        if bound * radix > 8 * length:
+            distinct, groups = renumber(groups)
+            bound = len(distinct)
+        groups *= radix
+        groups += row
+        bound *= radix
+    distinct, groups = renumber(groups)
+    members = np.empty(len(distinct), np.intp)
+    members[groups] = np.arange(length)
+    return members, groups
 
 
 def both_directions(sources: Array, targets: Array) -> Array:
@@ -73,6 +118,13 @@ def from_keys(keys: Array, graph_offsets: Array) -> Csr:
 def rows_of(indptr: Array) -> Array:
     """Return the row of each entry."""
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
+
+
+def edges(csr: Csr) -> tuple[Array, Array]:
+    """Return each edge once, as its lower and its higher node, in order."""
+    rows = rows_of(csr.indptr)
+    upper = np.flatnonzero(rows < csr.indices)
+    return rows.take(upper), csr.indices.take(upper)
 
 
 def take(csr: Csr, graphs: Array) -> tuple[Csr, Array]:

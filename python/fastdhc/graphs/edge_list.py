@@ -48,7 +48,7 @@ def edge_list(table: Table, rules: Rules) -> Entries:
     if table.is_text:
         names, nodes = _number_names(table, ends, rules)
     else:
-        names, nodes = _number_ids(_whole(table, ends))
+        names, nodes = csr.renumber(_whole(table, ends))
     if rules.format is None and not find_end_columns(header):
         _refuse_lookup_table(table, names, nodes)
     if rules.n_nodes is not None:
@@ -125,19 +125,6 @@ def _bad_id(table: Table, row: int, cell: object) -> InputError:
     )
 
 
-def _number_ids(ends: Array) -> tuple[Array, Array]:
-    """Return the ids that appear, in order, and the ends as positions among them."""
-    if ends.size and int(ends.min()) >= 0 and int(ends.max()) < min(4 * ends.size, 2**31):
-        present = np.zeros(int(ends.max()) + 1, bool)
-        present[ends] = True
-        ids = np.flatnonzero(present)
-        if len(ids) == len(present):
-            return ids, ends.astype(np.int64, copy=False)
-        return ids, (np.cumsum(present, dtype=np.int32) - 1)[ends]
-    ids, positions = np.unique(ends, return_inverse=True)
-    return ids, positions.reshape(ends.shape)
-
-
 def _number_names(table: Table, ends: Array, rules: Rules) -> tuple[Array, Array]:
     cells = ends.ravel().tolist()
     position = dict(zip(dict.fromkeys(cells), count()))
@@ -147,7 +134,7 @@ def _number_names(table: Table, ends: Array, rules: Rules) -> tuple[Array, Array
         raise InputError(f"{table.source}: {row}: a node is missing; fill it in or remove the row")
     ids = [_as_id(name, table.decimal_comma) for name in position]
     if None not in ids:
-        names, order = _number_ids(columns.from_objects(ids))
+        names, order = csr.renumber(columns.from_objects(ids))
         return names, order[nodes]
     if rules.format is None:
         is_id = np.array([node is not None for node in ids])[nodes]

@@ -54,8 +54,7 @@ def _decode(lines: list[bytes], name_graph: Callable[[int], str]) -> Entries:
     offsets = csr.offsets_of(n_nodes)
     real = pairs < np.repeat(n_pairs, per_graph)  # not padding
     pairs, first_node = pairs[real], np.repeat(offsets[:-1], per_graph)[real]
-    high = ((1 + np.sqrt(1 + 8 * pairs)) / 2).astype(np.int64)
-    low = pairs - (high * (high - 1) >> 1)
+    low, high = csr.nth_pair(pairs)
     return Entries(
         Reading.UNDIRECTED, offsets, first_node + low, first_node + high, name_graph=name_graph
     )

@@ -61,7 +61,7 @@ def sniff(source: Source, has_header: bool | None = None) -> Layout:
         first = list(islice(lines, HEAD_ROWS))
     if any("\0" in line.text for line in first):
         raise _not_text(source)
-    delimiter = _find_delimiter(source, first)
+    delimiter = find_delimiter(source, first)
     head = list(split_lines(source, first, delimiter))
     return Layout(delimiter, head, find_preamble(source, head, has_header))
 
@@ -138,7 +138,7 @@ def _load_digits(raw: bytes, width: int) -> Array | None:
     return None if (above > highest - lowest).any() else above[:, : 2 * width : 2].copy()
 
 
-def _find_delimiter(source: Source, lines: list[Line]) -> str:
+def find_delimiter(source: Source, lines: list[Line]) -> str:
     """Judge by the last lines, since titles come first."""
     for line in reversed(lines[-3:]):
         for delimiter in filter(line.text.strip().__contains__, _DELIMITERS + " "):

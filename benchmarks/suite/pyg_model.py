@@ -1,0 +1,68 @@
+"""GraPHmax's hierarchy as a PyG user would write it. The discriminators and the loop are shared."""
+
+import numpy as np
+import torch
+from torch import nn
+from torch_geometric.data import Batch, Data
+from torch_geometric.nn import DenseGINConv, GINConv, dense_diff_pool, global_add_pool
+from torch_geometric.utils import to_dense_adj, to_dense_batch
+
+
+class _Rows(nn.Module):
+    """Applies an MLP with batch norm to padded (graphs, nodes, features) input too."""
+
+    def __init__(self, n_in, n_hidden, n_out):
+        super().__init__()
+        self.mlp = nn.Sequential(
+            nn.Linear(n_in, n_hidden),
+            nn.BatchNorm1d(n_hidden),
+            nn.ReLU(inplace=True),
+            nn.Linear(n_hidden, n_out),
+        )
+
+    def forward(self, x):
+        return self.mlp(x) if x.ndim == 2 else self.mlp(x.flatten(0, 1)).unflatten(0, x.shape[:2])
+
+
+class PygHierarchy(nn.Module):
+    """Three levels. The input level uses GINConv or, if `dense`, DenseGINConv."""
+
+    def __init__(self, n_features, dense, dim=128, n_layers=3, n_clusters=8):
+        super().__init__()
+        conv = DenseGINConv if dense else GINConv
+        self.dense = dense
+        self.layers = nn.ModuleList(
+            conv(_Rows(dim if depth else n_features, dim, dim), train_eps=True)
+            for depth in range(n_layers)
+        )
+        self.pool = conv(_Rows(n_features, max(n_clusters, 32), n_clusters), train_eps=True)
+        self.top = DenseGINConv(_Rows(dim, dim, dim), train_eps=True)
+
+    def forward(self, batch):
+        adjacency = to_dense_adj(batch.edge_index, batch.batch)
+        if self.dense:
+            h, mask = to_dense_batch(batch.x, batch.batch)
+            graph = adjacency, mask
+        else:
+            h, graph = batch.x, (batch.edge_index,)
+        scores, sums = self.pool(h, *graph), []
+        for layer in self.layers:
+            h = layer(h, *graph)
+            h = h if layer is self.layers[-1] else h.relu()
+            sums.append(h.sum(dim=1) if self.dense else global_add_pool(h, batch.batch))
+        if not self.dense:
+            (h, mask), (scores, _) = to_dense_batch(h, batch.batch), to_dense_batch(scores, batch.batch)
+        x, pooled_adjacency, _, _ = dense_diff_pool(h, adjacency, scores, mask)
+        clusters = self.top(x, pooled_adjacency)
+        return [*sums, clusters.sum(dim=1)], clusters
+
+
+def loader(encoded):
+    """Return the function that collates the graphs at some positions, as PyG's DataLoader does."""
+    items = []
+    for position in range(len(encoded)):
+        graph = encoded[[position]]
+        rows = np.repeat(np.arange(len(graph.csr.indptr) - 1), np.diff(graph.csr.indptr))
+        edge_index = torch.from_numpy(np.stack([rows, graph.csr.indices]))
+        items.append(Data(torch.from_numpy(graph.matrix()), edge_index))
+    return lambda positions: Batch.from_data_list([items[position] for position in positions])

@@ -1,0 +1,279 @@
+"""GraPHmax as a scikit-learn transformer."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import torch
+from sklearn.utils.validation import check_is_fitted
+
+from fastdhc._errors import InputError
+from fastdhc._estimator import GraphEstimator
+from fastdhc._types import Array, Graphs
+from fastdhc.graphmax.features import NodeFeatures
+from fastdhc.graphmax.hierarchy import level_sizes
+from fastdhc.graphmax.network import GraPHmaxNetwork
+from fastdhc.graphmax.parameters import check_parameters, usable_device
+from fastdhc.graphmax.periphery import PeripheryEncoder
+from fastdhc.graphmax.presets import PRESETS
+from fastdhc.graphmax.training import Loader, Trainer
+from fastdhc.graphs.convert import as_batch
+from fastdhc.graphs.labels import Vocabulary
+
+_MAX_CLUSTERS = 4096
+
+
+class GraPHmax(GraphEstimator):
+    """Embed graphs with a hierarchical GIN, trained without targets.
+
+    The defaults are one configuration for all data. `from_preset` gives the paper's.
+
+    Parameters
+    ----------
+    dim : int
+        K, the width of each layer.
+    variant : "full", "+NF", "+EF", "-P" or "-H"
+        The paper's ablations: match the vector against X or H in place of S, or leave out the
+        periphery or the hierarchical discriminator.
+    n_levels : int
+        R, which counts the input graph and the final single node.
+    n_clusters : int or None
+        The nodes of the first pooled level. None takes `pool_ratio` of the largest graph's.
+    pool_ratio : float
+        The nodes of each further level, as a share of those before.
+    n_layers : int
+        The GIN layers that embed the input level.
+    readout : "all" or "top"
+        The sums of all layers and levels side by side, or the last level's alone.
+    batch_norm : bool
+        Standardise hidden layers, and what the discriminators see.
+    n_periphery_negatives, n_hierarchy_negatives : int
+        n_P and n_H, drawn from the same mini-batch.
+    batch_size : int or None
+        None trains on all graphs at once.
+    learning_rate, max_epochs, patience
+        Adam runs until the loss has not fallen for `patience` epochs. The best epoch is kept.
+    max_steps : int or None
+        Each stage stops after this many mini-batches, however many graphs there are.
+    encoder_hidden, encoder_epochs, encoder_patience
+        The periphery encoder's hidden widths, and its own limits.
+    pairs_a_node : int
+        The reconstruction loss samples a graph that has more pairs than this for each node.
+    max_degree : int
+        Degrees are one-hot, and those from this up share a column.
+    h_rounds : int
+        Add as many one-hot H-index rounds to the features: 1, 2, ..., and last the coreness.
+    attributes : bool
+        Use node attributes, standardised, if the graphs have them.
+    aggregation : "auto", "fused" or "torch_scatter"
+        What computes the sparse sums. "auto" is "fused", which needs torch alone.
+    device : str or torch.device
+    random_state : int, optional
+        Repeats a run. Global generators are never touched.
+
+    Attributes
+    ----------
+    network_ : GraPHmaxNetwork
+    features_ : NodeFeatures
+    level_sizes_ : list of int
+        The nodes of the intermediate levels.
+    loss_history_, encoder_loss_history_ : list of float
+        The loss of each epoch.
+
+    Examples
+    --------
+    >>> graphs = [nx.path_graph(5), nx.star_graph(6), nx.cycle_graph(4)]
+    >>> model = fastdhc.GraPHmax(dim=16, max_epochs=5, random_state=0).fit(graphs)
+    >>> model.transform(nx.karate_club_graph()).shape
+    (1, 64)
+    """
+
+    def __init__(
+        self,
+        dim: int = 128,
+        *,
+        variant: str = "full",
+        n_levels: int = 3,
+        n_clusters: int | None = 8,
+        pool_ratio: float = 0.5,
+        n_layers: int = 3,
+        readout: str = "all",
+        batch_norm: bool = True,
+        n_periphery_negatives: int = 8,
+        n_hierarchy_negatives: int = 8,
+        batch_size: int | None = 128,
+        learning_rate: float = 0.001,
+        max_epochs: int = 40,
+        patience: int = 10,
+        max_steps: int | None = 5000,
+        encoder_hidden: Sequence[int] = (128,),
+        encoder_epochs: int = 5,
+        encoder_patience: int = 3,
+        pairs_a_node: int = 8,
+        max_degree: int = 64,
+        h_rounds: int = 0,
+        attributes: bool = True,
+        aggregation: str = "auto",
+        device: str | torch.device = "cpu",
+        random_state: int | None = None,
+    ) -> None:
+        self.dim = dim
+        self.variant = variant
+        self.n_levels = n_levels
+        self.n_clusters = n_clusters
+        self.pool_ratio = pool_ratio
+        self.n_layers = n_layers
+        self.readout = readout
+        self.batch_norm = batch_norm
+        self.n_periphery_negatives = n_periphery_negatives
+        self.n_hierarchy_negatives = n_hierarchy_negatives
+        self.batch_size = batch_size
+        self.learning_rate = learning_rate
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.max_steps = max_steps
+        self.encoder_hidden = encoder_hidden
+        self.encoder_epochs = encoder_epochs
+        self.encoder_patience = encoder_patience
+        self.pairs_a_node = pairs_a_node
+        self.max_degree = max_degree
+        self.h_rounds = h_rounds
+        self.attributes = attributes
+        self.aggregation = aggregation
+        self.device = device
+        self.random_state = random_state
+
+    @classmethod
+    def from_preset(cls, data_set: str, **changes: Any) -> Self:
+        """Return the paper's settings for one of its seven data sets, with any changes.
+
+        Examples
+        --------
+        >>> fastdhc.GraPHmax.from_preset("PTC_MR", max_epochs=100).pool_ratio
+        0.75
+        """
+        if data_set not in PRESETS:
+            raise InputError(f"there is no preset {data_set!r}: choose from {list(PRESETS)}")
+        return cls(**PRESETS[data_set] | changes)
+
+    def fit(self, X: Graphs, y: object = None) -> Self:
+        """Train the periphery encoder, then the hierarchy. `y` is ignored."""
+        check_parameters(self.get_params())
+        device, graphs = usable_device(self.device), as_batch(X)
+        if np.count_nonzero(graphs.n_nodes) < 2:
+            raise InputError(
+                "GraPHmax learns by telling graphs apart, so it needs two or more that have "
+                "nodes; for a single graph, use DHCE or a model fitted on others"
+            )
+        first = self.n_clusters or max(int(self.pool_ratio * graphs.n_nodes.max()), 1)
+        if first > _MAX_CLUSTERS:
+            raise InputError(f"{first:,} clusters are past the limit of {_MAX_CLUSTERS:,}; set n_clusters=")
+        sizes = level_sizes(self.n_levels, first, self.pool_ratio)
+        features = NodeFeatures.learn(graphs, self.max_degree, self.h_rounds, attributes=self.attributes)
+        rng = np.random.default_rng(self.random_state)
+        generator = torch.Generator().manual_seed(int(rng.integers(2**63)))
+        loader = Loader(features.encode(graphs), device, self.aggregation)
+        trainer = Trainer(loader, self.batch_size, self.learning_rate, self.max_steps, rng)
+
+        # The network draws its weights first, so that variants and max_epochs=0 start alike.
+        network = self._new_network(features.width, sizes, generator)
+        summaries, encoder_history = self._summarize(trainer, generator)
+        history = trainer.train(
+            "hierarchy",
+            network,
+            lambda batch, positions: network.loss(batch, summaries[positions].to(device), rng),
+            self.max_epochs,
+            self.patience,
+        )
+        self.features_, self.level_sizes_, self.network_ = features, sizes, network.cpu()
+        self.loss_history_, self.encoder_loss_history_ = history, encoder_history
+        return self
+
+    def transform(self, X: Graphs) -> Array:
+        """Return a float32 vector for each graph, which depends on that graph alone."""
+        check_is_fitted(self)
+        device, graphs = usable_device(self.device), as_batch(X)
+        if len(graphs) == 0:
+            return np.empty((0, self.network_.width), np.float32)
+        network = self.network_ if device.type == "cpu" else copy.deepcopy(self.network_).to(device)
+        loader = Loader(self.features_.encode(graphs), device, self.aggregation)
+        vectors: Array = loader.apply(network.eval()).numpy()
+        if not (finite := np.isfinite(vectors).all(axis=1)).all():
+            raise FloatingPointError(
+                f"graph {graphs.names[finite.argmin()]!r}: its vector overflowed; fit on graphs "
+                "whose sizes and attributes are like its own"
+            )
+        return vectors
+
+    def fit_transform(self, X: Graphs, y: object = None) -> Array:
+        """Fit, then transform the same graphs."""
+        graphs = as_batch(X)
+        return self.fit(graphs).transform(graphs)
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Return "graphmax_0" and so on. The last `dim` columns are the top level's."""
+        check_is_fitted(self)
+        return np.array([f"graphmax_{column}" for column in range(self.network_.width)], object)
+
+    def _summarize(
+        self, trainer: Trainer, generator: torch.Generator
+    ) -> tuple[torch.Tensor, list[float]]:
+        """Return each graph's mean row of S, or of what the variant takes for it, and the losses."""
+        loader = trainer.loader
+        if self.variant in ("+NF", "-P"):
+            return loader.apply(lambda batch: batch.graph_mean(batch.x)), []
+        encoder = PeripheryEncoder(
+            loader.graphs.width, self.encoder_hidden, batch_norm=self.batch_norm, generator=generator
+        )
+        history = trainer.train(
+            "periphery",
+            encoder,
+            lambda batch, _: encoder.loss(batch, trainer.rng, self.pairs_a_node),
+            self.encoder_epochs,
+            self.encoder_patience,
+        )
+        rows = encoder if self.variant == "+EF" else encoder.periphery
+        return loader.apply(lambda batch: batch.graph_mean(rows(batch))), history
+
+    def _new_network(
+        self, n_features: int, sizes: list[int], generator: torch.Generator
+    ) -> GraPHmaxNetwork:
+        return GraPHmaxNetwork(
+            n_features,
+            sizes,
+            dim=self.dim,
+            n_layers=self.n_layers,
+            readout=self.readout,
+            batch_norm=self.batch_norm,
+            n_periphery_negatives=self.n_periphery_negatives * (self.variant != "-P"),
+            n_hierarchy_negatives=self.n_hierarchy_negatives * (self.variant != "-H"),
+            generator=generator,
+        )
+
+    def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        state = {
+            "max_degree": self.features_.max_degree,
+            "labels": self.features_.labels.columns,
+            "level_sizes": self.level_sizes_,
+            "loss_history": self.loss_history_,
+            "encoder_loss_history": self.encoder_loss_history_,
+        }
+        arrays = {f"network.{k}": v.numpy(force=True) for k, v in self.network_.state_dict().items()}
+        arrays["attribute_mean"] = self.features_.attribute_mean
+        arrays["attribute_scale"] = self.features_.attribute_scale
+        return state, arrays
+
+    def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
+        check_parameters(self.get_params())
+        self.encoder_hidden = tuple(self.encoder_hidden)
+        scaling = arrays.pop("attribute_mean"), arrays.pop("attribute_scale")
+        labels = Vocabulary(state["labels"])
+        self.features_ = NodeFeatures(state["max_degree"], self.h_rounds, labels, *scaling)
+        self.level_sizes_, self.loss_history_ = state["level_sizes"], state["loss_history"]
+        self.encoder_loss_history_ = state["encoder_loss_history"]
+        self.network_ = self._new_network(self.features_.width, self.level_sizes_, torch.Generator())
+        self.network_.load_state_dict(
+            {name.removeprefix("network."): torch.tensor(array) for name, array in arrays.items()}
+        )
+        self.network_.eval()

@@ -1,0 +1,107 @@
+"""The input matrix X: one-hot degree and labels, attributes, and H-index rounds."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fastdhc._errors import InputError
+from fastdhc._types import Array
+from fastdhc.dhc.functions import LAST_ROUND, rounds
+from fastdhc.graphs import csr
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.labels import UNKNOWN, Vocabulary
+
+
+@dataclass(frozen=True)
+class NodeFeatures:
+    """What `learn` fixes of the features: their columns, and the scale of attributes."""
+
+    max_degree: int
+    h_rounds: int
+    labels: Vocabulary
+    attribute_mean: Array
+    attribute_scale: Array
+
+    @staticmethod
+    def learn(
+        graphs: GraphBatch, max_degree: int = 64, h_rounds: int = 0, *, attributes: bool = True
+    ) -> "NodeFeatures":
+        """Fix the columns. The parameters are those of `GraPHmax`."""
+        mean = scale = np.empty(0)
+        if attributes and graphs.node_attributes is not None and graphs.node_attributes.size:
+            values = _finite_attributes(graphs)
+            is_flag = ((values == 0) | (values == 1)).all(axis=0)  # scaling would inflate rare ones
+            mean, spread = np.where(is_flag, 0, values.mean(axis=0)), values.std(axis=0)
+            scale = np.where(is_flag | (spread <= 1e-12 * np.abs(mean)), 1, spread)
+        max_degree = min(max_degree, int(np.diff(graphs.indptr).max(initial=0)))
+        return NodeFeatures(max_degree, h_rounds, Vocabulary.learn(graphs), mean, scale)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return sum(self._category_sizes) + len(self.attribute_mean)
+
+    @property
+    def _category_sizes(self) -> list[int]:
+        return [self.max_degree + 1] * (1 + self.h_rounds) + list(map(len, self.labels.columns))
+
+    def encode(self, graphs: GraphBatch) -> "EncodedGraphs":
+        """Return graphs with their features. An unseen or missing label sets no column."""
+        values = np.diff(graphs.indptr)[None]
+        if self.h_rounds:
+            values = rounds(graphs, [*range(self.h_rounds), LAST_ROUND], None, None)
+        codes = np.vstack([np.minimum(values, self.max_degree), self.labels.encode(graphs)]).T
+        hot = np.where(codes == UNKNOWN, UNKNOWN, codes + csr.offsets_of(self._category_sizes)[:-1])
+        return EncodedGraphs(graphs.csr, hot.astype(np.int32), self._scaled(graphs), self.width)
+
+    def _scaled(self, graphs: GraphBatch) -> Array:
+        n_nodes, expected = len(graphs.indptr) - 1, len(self.attribute_mean)
+        if expected == 0 or n_nodes == 0:
+            return np.empty((n_nodes, expected), np.float32)
+        found = 0 if graphs.node_attributes is None else graphs.node_attributes.shape[1]
+        if found != expected:
+            raise InputError(
+                f"the graphs have {found} node attributes, but the model was fitted on {expected}; "
+                "give the same ones, or fit with attributes=False"
+            )
+        scaled: Array = (_finite_attributes(graphs) - self.attribute_mean) / self.attribute_scale
+        return scaled.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class EncodedGraphs:
+    """Graphs with features in a compact form. Index them by an array of positions."""
+
+    csr: csr.Csr
+    hot_columns: Array
+    attributes: Array
+    width: int
+
+    def __len__(self) -> int:
+        return len(self.csr.graph_offsets) - 1
+
+    def __getitem__(self, graphs: Array) -> "EncodedGraphs":
+        chosen, nodes = csr.take(self.csr, np.asarray(graphs))
+        return replace(
+            self, csr=chosen, hot_columns=self.hot_columns[nodes], attributes=self.attributes[nodes]
+        )
+
+    def matrix(self) -> Array:
+        """Return X, with a float32 row for each node."""
+        x = np.zeros((len(self.hot_columns), self.width), np.float32)
+        nodes, slots = np.nonzero(self.hot_columns != UNKNOWN)
+        x[nodes, self.hot_columns[nodes, slots]] = 1
+        x[:, self.width - self.attributes.shape[1] :] = self.attributes
+        return x
+
+
+def _finite_attributes(graphs: GraphBatch) -> Array:
+    values = np.asarray(graphs.node_attributes)
+    if not (usable := np.abs(values) <= np.finfo(np.float32).max).all():
+        node, column = np.argwhere(~usable)[0]
+        raise InputError(
+            f"graph {graphs.names[csr.owner_of(node, graphs.graph_offsets)]!r}: attribute {column} "
+            f"of node {graphs.node_names[node]} is {values[node, column]}; fill in a finite "
+            "number, or pass attributes=False"
+        )
+    return values

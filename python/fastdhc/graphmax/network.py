@@ -1,0 +1,72 @@
+"""GraPHmax as a plain torch module."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from fastdhc.graphmax.discriminator import Discriminator
+from fastdhc.graphmax.hierarchy import Hierarchy, Levels
+from fastdhc.graphmax.minibatch import MiniBatch
+
+
+class GraPHmaxNetwork(nn.Module):
+    """The hierarchy and its two discriminators. Calling it on a `MiniBatch` gives the vectors.
+
+    Parameters
+    ----------
+    n_features : int
+        The width of X.
+    sizes : list of int
+        The nodes of each intermediate level.
+    n_periphery_negatives, n_hierarchy_negatives : int
+        Zero leaves that discriminator out.
+    dim, n_layers, readout, batch_norm
+        As for `GraPHmax`.
+    generator : torch.Generator, optional
+        Draws the first weights, in place of torch's global generator.
+    """
+
+    def __init__(
+        self,
+        n_features: int,
+        sizes: Sequence[int] = (8,),
+        *,
+        dim: int = 128,
+        n_layers: int = 3,
+        readout: str = "all",
+        batch_norm: bool = True,
+        n_periphery_negatives: int = 8,
+        n_hierarchy_negatives: int = 8,
+        generator: torch.Generator | None = None,
+    ) -> None:
+        super().__init__()
+        self.hierarchy = Hierarchy(n_features, dim, n_layers, sizes, batch_norm, generator)
+        self._n_sums = n_layers + len(sizes) if readout == "all" else 1
+        self.width = dim * self._n_sums
+
+        def discriminator(part_width: int, n_negatives: int) -> Discriminator | None:
+            if n_negatives == 0:
+                return None
+            return Discriminator(self.width, part_width, n_negatives, batch_norm, generator)
+
+        self.periphery_discriminator = discriminator(n_features, n_periphery_negatives)
+        self.hierarchy_discriminator = discriminator(dim, n_hierarchy_negatives if sizes else 0)
+
+    def forward(self, batch: MiniBatch) -> Tensor:
+        return self._vectors(self.hierarchy(batch))
+
+    def loss(self, batch: MiniBatch, summaries: Tensor, rng: np.random.Generator) -> Tensor:
+        """Return the loss of two or more graphs. `summaries` has the mean row of each one's S."""
+        levels = self.hierarchy(batch)
+        vectors = self._vectors(levels)
+        loss = vectors.new_zeros(())
+        if self.periphery_discriminator is not None:
+            loss += self.periphery_discriminator(vectors, summaries[:, None], rng)  # Equation 5
+        if self.hierarchy_discriminator is not None:
+            loss += self.hierarchy_discriminator(vectors, levels.clusters, rng)  # Equation 6
+        return loss
+
+    def _vectors(self, levels: Levels) -> Tensor:
+        return torch.cat(levels.sums[-self._n_sums :], dim=1)

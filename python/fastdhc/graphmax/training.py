@@ -1,0 +1,106 @@
+"""The loop that both stages share: Adam, mini-batches, and early stopping on the loss."""
+
+import copy
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from fastdhc._progress import Progress
+from fastdhc._types import Array
+from fastdhc.graphmax.features import EncodedGraphs
+from fastdhc.graphmax.minibatch import MiniBatch
+
+_NODES_AT_ONCE = 1 << 13
+_CALIBRATION_BATCHES = 64
+
+
+@dataclass(frozen=True)
+class Loader:
+    """Makes mini-batches of some graphs, on one device."""
+
+    graphs: EncodedGraphs
+    device: torch.device
+    aggregation: str
+
+    def load(self, positions: Array) -> MiniBatch:
+        return MiniBatch(self.graphs[positions], self.device, self.aggregation)
+
+    def apply(self, function: Callable[[MiniBatch], Tensor]) -> Tensor:
+        """Return a function's row for each graph, in order, without gradients."""
+        n_graphs = len(self.graphs)
+        cost = self.graphs.csr.graph_offsets + 8 * np.arange(n_graphs + 1)  # pooled nodes count too
+        bounds = np.union1d(np.searchsorted(cost, np.arange(0, cost[-1], _NODES_AT_ONCE)), n_graphs)
+        rows = []
+        with torch.no_grad(), Progress("embedding", n_graphs, "graph") as progress:
+            for begin, end in pairwise(bounds.tolist()):
+                rows.append(function(self.load(np.arange(begin, end))).cpu())
+                progress(end)
+        return torch.cat(rows)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """The settings that both stages have in common."""
+
+    loader: Loader
+    batch_size: int | None
+    learning_rate: float
+    max_steps: int | None
+    rng: np.random.Generator
+
+    def train(
+        self,
+        stage: str,
+        module: nn.Module,
+        loss_of: Callable[[MiniBatch, Array], Tensor],
+        max_epochs: int,
+        patience: int,
+    ) -> list[float]:
+        """Leave the module in eval mode, as it was after its best epoch. Return each epoch's loss."""
+        module.to(self.loader.device).train()
+        optimizer = torch.optim.Adam(module.parameters(), self.learning_rate, fused=True)
+        history: list[float] = []
+        best_epoch, best_state = 0, None
+        steps_left = self.max_steps
+        with torch.enable_grad(), Progress(stage, max_epochs, "epoch") as progress:
+            for epoch in range(max_epochs):
+                losses = []
+                for positions in islice(self.shuffled(), steps_left):
+                    optimizer.zero_grad()
+                    loss = loss_of(self.loader.load(positions), positions)
+                    losses.append(self._finite(loss.item(), stage, epoch))
+                    loss.backward()
+                    optimizer.step()
+                    progress(epoch, f"loss {losses[-1]:.4f}")
+                history.append(float(np.mean(losses)))
+                if history[-1] <= history[best_epoch]:
+                    best_epoch, best_state = epoch, copy.deepcopy(module.state_dict())
+                steps_left = steps_left and steps_left - len(losses)
+                if epoch - best_epoch >= patience or steps_left == 0:
+                    break
+        if best_state is not None:
+            module.load_state_dict(best_state)
+        # Batch statistics lag behind the weights, so take them afresh.
+        batches = map(self.loader.load, islice(self.shuffled(), _CALIBRATION_BATCHES))
+        torch.optim.swa_utils.update_bn(batches, module)
+        module.eval()
+        return history
+
+    def shuffled(self) -> Iterator[Array]:
+        """Yield one epoch's batches, of two or more graphs each. Empty graphs teach nothing."""
+        positions = self.rng.permutation(np.flatnonzero(np.diff(self.loader.graphs.csr.graph_offsets)))
+        n_batches = math.ceil(len(positions) / (self.batch_size or len(positions)))
+        return iter(np.array_split(positions, min(n_batches, len(positions) // 2)))
+
+    def _finite(self, loss: float, stage: str, epoch: int) -> float:
+        if not math.isfinite(loss):
+            raise FloatingPointError(
+                f"the {stage} loss became {loss} in epoch {epoch + 1}, since the network's values "
+                f"overflowed; lower learning_rate={self.learning_rate:g}, or keep batch_norm=True"
+            )
+        return loss
