@@ -51,7 +51,9 @@ def compare(name, device):
     )
     collate = pyg_model.loader(encoded)
     sparse, dense = (
-        epoch_seconds(encoded, lambda p: collate(p).to(device), device, PygLevels(encoded.width, way))
+        epoch_seconds(
+            encoded, lambda p: collate(p).to(device), device, PygLevels(encoded.width, way)
+        )
         for way in (False, True)
     )
     times = map(duration, (fused, scatter, sparse, dense))

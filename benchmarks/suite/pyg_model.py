@@ -14,10 +14,10 @@ class _Rows(nn.Module):
     def __init__(self, n_in, n_hidden, n_out):
         super().__init__()
         self.mlp = nn.Sequential(
-            nn.Linear(n_in, n_hidden),
+            nn.Linear(n_in, n_hidden, bias=False),
             nn.BatchNorm1d(n_hidden),
             nn.ReLU(inplace=True),
-            nn.Linear(n_hidden, n_out),
+            nn.Linear(n_hidden, n_out, bias=False),
         )
 
     def forward(self, x):
@@ -48,10 +48,12 @@ class PygHierarchy(nn.Module):
         scores, sums = self.pool(h, *graph), []
         for layer in self.layers:
             h = layer(h, *graph)
-            h = h if layer is self.layers[-1] else h.relu()
             sums.append(h.sum(dim=1) if self.dense else global_add_pool(h, batch.batch))
         if not self.dense:
-            (h, mask), (scores, _) = to_dense_batch(h, batch.batch), to_dense_batch(scores, batch.batch)
+            (h, mask), (scores, _) = (
+                to_dense_batch(h, batch.batch),
+                to_dense_batch(scores, batch.batch),
+            )
         x, pooled_adjacency, _, _ = dense_diff_pool(h, adjacency, scores, mask)
         clusters = self.top(x, pooled_adjacency)
         return [*sums, clusters.sum(dim=1)], clusters

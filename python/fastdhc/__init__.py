@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
     from fastdhc.graphs.batch import GraphBatch
     from fastdhc.graphs.convert import as_batch
+    from fastdhc.io.external_sort import convert_edge_list
     from fastdhc.io.reading import iter_read, read
     from fastdhc.threshold import Threshold
 
@@ -30,6 +31,7 @@ __all__ = [
     "InputWarning",
     "Threshold",
     "as_batch",
+    "convert_edge_list",
     "coreness",
     "datasets",
     "dhce",
@@ -53,6 +55,7 @@ _HOMES = {
     "InputWarning": "_errors",
     "Threshold": "threshold",
     "as_batch": "graphs.convert",
+    "convert_edge_list": "io.external_sort",
     "coreness": "dhc.functions",
     "dhce": "dhc.functions",
     "h_index": "dhc.functions",

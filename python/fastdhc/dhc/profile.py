@@ -10,6 +10,7 @@ from fastdhc._errors import InputError
 from fastdhc._estimator import GraphEstimator
 from fastdhc._types import Array, Graphs
 from fastdhc.dhc import profile_types as types
+from fastdhc.dhc.bins import binned
 from fastdhc.dhc.functions import rounds
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch, single
@@ -110,7 +111,7 @@ class DHCProfile(GraphEstimator):
         return ends[0] if len(ends) == 1 else list(zip(*ends, strict=True))
 
     def _items(self, batch: GraphBatch, labels: Vocabulary) -> tuple[_Items, _Items]:
-        values = types.binned(rounds(batch, types.ORDERS, self.n_threads, self.backend))
+        values = binned(rounds(batch, types.ORDERS, self.n_threads, self.backend))
         labelled = any(labels.columns)
         codes = labels.encode(batch)[0] - UNKNOWN if labelled else np.zeros_like(values[0])
         members, groups = csr.group_equal([codes, *values])
@@ -153,4 +154,6 @@ def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csc_array:
 
 def _ones(indices: Array, indptr: Array, shape: tuple[int, int]) -> sparse.csr_array:
     index = sparse.get_index_dtype(maxval=max(len(indices), *shape))  # trees refuse 64 bits
-    return sparse.csr_array((np.ones(len(indices)), indices.astype(index), indptr.astype(index)), shape)
+    return sparse.csr_array(
+        (np.ones(len(indices)), indices.astype(index), indptr.astype(index)), shape
+    )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastdhc._types import Array
+from fastdhc.dhc.bins import BIN_STARTS
 from fastdhc.dhc.functions import LAST_ROUND
 
 ORDERS = (0, 1, 2, 4, 8, LAST_ROUND)
@@ -30,17 +31,6 @@ VIEWS = [
 _VALUE_BITS = 7  # and the label takes 11
 _END_BITS, _VIEW_SHIFT = 28, 57  # the labelled flag lies between
 _LABELLED = 1 << 56
-
-# Where each bin of values starts: exact up to 16, then four bins to a doubling.
-_BIN_STARTS = np.r_[np.arange(16), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
-
-
-def binned(values: Array) -> Array:
-    """Return the bin of each value."""
-    highest = int(values.max(initial=0))
-    if highest <= 16:
-        return values
-    return (np.searchsorted(_BIN_STARTS, np.arange(highest + 1), "right") - 1).astype(np.int8)[values]
 
 
 def quantities_of(of_edges: bool) -> list[int]:
@@ -82,7 +72,7 @@ def describe(key: int, labels: Sequence[str]) -> str:
         words = []
         for quantity in reversed(view.quantities):
             packed, value = divmod(packed, 1 << _VALUE_BITS)
-            low, high = _BIN_STARTS[value], _BIN_STARTS[value + 1] - 1
+            low, high = BIN_STARTS[value], BIN_STARTS[value + 1] - 1
             words.append(f"{_WORDS[quantity]} is {low}" + f" to {high}" * int(high > low))
         if key & _LABELLED:
             words.append(f"label is {labels[packed - 1]}" if packed else "no known label")

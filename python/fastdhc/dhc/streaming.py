@@ -42,7 +42,7 @@ def iter_dhce(
     if width is not None:
         yield from ((keys["name"], values) for keys, values in chunks)
         return
-    with spooled(chunks, ragged=True) as settled:
+    with spooled(chunks, check_width=True) as settled:
         yield from ((keys["name"], values) for keys, values in settled.chunks)
 
 

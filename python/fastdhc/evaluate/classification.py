@@ -68,7 +68,9 @@ def classify(
     require_integer("n_repeats", n_repeats, 1)
     require_integer("n_permutations", n_permutations, 0)
     rng = np.random.default_rng(random_state)
-    predict = _predictor(X, classifier, estimator, require_integer("n_neighbors", n_neighbors, 1), rng)
+    predict = _predictor(
+        X, classifier, estimator, require_integer("n_neighbors", n_neighbors, 1), rng
+    )
 
     scores = []
     with Progress(classifier, (1 + n_permutations) * n_repeats, "repeat") as progress:

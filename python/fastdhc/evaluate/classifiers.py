@@ -71,7 +71,9 @@ def _logistic_path(train: Any, classes: Array, test: Any, strengths: tuple[float
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a C that fails loses the selection
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return np.array([model.set_params(C=c).fit(train, classes).predict(test) for c in strengths])
+        return np.array(
+            [model.set_params(C=c).fit(train, classes).predict(test) for c in strengths]
+        )
 
 
 def _for_trees(rows: Any) -> Any:

@@ -73,7 +73,9 @@ def checked_classes(targets: ArrayLike | None, n_graphs: int) -> Array:
 def checked_vectors(vectors: Any) -> Any:
     """Return an embedding as a dense or sparse matrix of finite numbers."""
     try:
-        matrix = sparse.csr_array(vectors) if sparse.issparse(vectors) else np.asarray(vectors, float)
+        matrix = (
+            sparse.csr_array(vectors) if sparse.issparse(vectors) else np.asarray(vectors, float)
+        )
     except (TypeError, ValueError) as error:
         raise InputError(f"the embedding must be a matrix of numbers: {error}") from error
     if matrix.ndim != 2 or not matrix.shape[1]:

@@ -77,7 +77,10 @@ class _LinearMap(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, apply: Callable[[Tensor], Tensor], transpose: Callable[[Tensor], Tensor]
+        ctx: Any,
+        x: Tensor,
+        apply: Callable[[Tensor], Tensor],
+        transpose: Callable[[Tensor], Tensor],
     ) -> Tensor:
         ctx.maps = transpose, apply
         return apply(x)

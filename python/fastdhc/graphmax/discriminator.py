@@ -9,8 +9,6 @@ from torch.nn.functional import batch_norm, softplus
 
 from fastdhc.graphmax.gin import linear
 
-_BIAS_RATE = 30  # Adam moves a parameter by the learning rate a step, and the bias has far to go
-
 
 class Discriminator(nn.Module):
     """Logistic regression on the product of a graph's vector with a part: sigmoid(x^T W z + b).
@@ -27,7 +25,7 @@ class Discriminator(nn.Module):
         generator: torch.Generator | None,
     ) -> None:
         super().__init__()
-        self.project = linear(vector_width, part_width, generator)
+        self.project = linear(vector_width, part_width, generator, bias=True)
         self.bias = nn.Parameter(torch.zeros(()))
         self.n_negatives, self.standardize = n_negatives, standardize
 
@@ -37,8 +35,10 @@ class Discriminator(nn.Module):
         if self.standardize:
             vectors, parts = _standardized(vectors), _standardized(parts)
         partners = torch.from_numpy(self.partners(n_graphs, rng)).to(parts.device)
-        probes = (self.project(vectors) * (2 / math.sqrt(width))).index_select(0, partners.flatten())
-        logits = parts @ probes.view(n_graphs, -1, width).mT + _BIAS_RATE * self.bias
+        probes = (self.project(vectors) * (2 / math.sqrt(width))).index_select(
+            0, partners.flatten()
+        )
+        logits = parts @ probes.view(n_graphs, -1, width).mT + self.bias
         matched, unmatched = logits[..., 0], logits[..., 1:]
         return softplus(-matched).mean() + softplus(unmatched).mean()
 

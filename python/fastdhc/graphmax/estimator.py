@@ -12,9 +12,10 @@ from fastdhc._errors import InputError
 from fastdhc._estimator import GraphEstimator
 from fastdhc._types import Array, Graphs
 from fastdhc.graphmax.features import NodeFeatures
+from fastdhc.graphmax.hardware import torch_threads, usable_device
 from fastdhc.graphmax.hierarchy import level_sizes
 from fastdhc.graphmax.network import GraPHmaxNetwork
-from fastdhc.graphmax.parameters import check_parameters, usable_device
+from fastdhc.graphmax.parameters import check_parameters
 from fastdhc.graphmax.periphery import PeripheryEncoder
 from fastdhc.graphmax.presets import PRESETS
 from fastdhc.graphmax.training import Loader, Trainer
@@ -69,6 +70,8 @@ class GraPHmax(GraphEstimator):
     aggregation : "auto", "fused" or "torch_scatter"
         What computes the sparse sums. "auto" is "fused", which needs torch alone.
     device : str or torch.device
+    n_threads : int, optional
+        By default, torch's own setting.
     random_state : int, optional
         Repeats a run. Global generators are never touched.
 
@@ -116,6 +119,7 @@ class GraPHmax(GraphEstimator):
         attributes: bool = True,
         aggregation: str = "auto",
         device: str | torch.device = "cpu",
+        n_threads: int | None = None,
         random_state: int | None = None,
     ) -> None:
         self.dim = dim
@@ -142,6 +146,7 @@ class GraPHmax(GraphEstimator):
         self.attributes = attributes
         self.aggregation = aggregation
         self.device = device
+        self.n_threads = n_threads
         self.random_state = random_state
 
     @classmethod
@@ -168,9 +173,13 @@ class GraPHmax(GraphEstimator):
             )
         first = self.n_clusters or max(int(self.pool_ratio * graphs.n_nodes.max()), 1)
         if first > _MAX_CLUSTERS:
-            raise InputError(f"{first:,} clusters are past the limit of {_MAX_CLUSTERS:,}; set n_clusters=")
+            raise InputError(
+                f"{first:,} clusters are past the limit of {_MAX_CLUSTERS:,}; set n_clusters="
+            )
         sizes = level_sizes(self.n_levels, first, self.pool_ratio)
-        features = NodeFeatures.learn(graphs, self.max_degree, self.h_rounds, attributes=self.attributes)
+        features = NodeFeatures.learn(
+            graphs, self.max_degree, self.h_rounds, attributes=self.attributes
+        )
         rng = np.random.default_rng(self.random_state)
         generator = torch.Generator().manual_seed(int(rng.integers(2**63)))
         loader = Loader(features.encode(graphs), device, self.aggregation)
@@ -178,14 +187,15 @@ class GraPHmax(GraphEstimator):
 
         # The network draws its weights first, so that variants and max_epochs=0 start alike.
         network = self._new_network(features.width, sizes, generator)
-        summaries, encoder_history = self._summarize(trainer, generator)
-        history = trainer.train(
-            "hierarchy",
-            network,
-            lambda batch, positions: network.loss(batch, summaries[positions].to(device), rng),
-            self.max_epochs,
-            self.patience,
-        )
+        with torch_threads(self.n_threads):
+            summaries, encoder_history = self._summarize(trainer, generator)
+            history = trainer.train(
+                "hierarchy",
+                network,
+                lambda batch, positions: network.loss(batch, summaries[positions].to(device), rng),
+                self.max_epochs,
+                self.patience,
+            )
         self.features_, self.level_sizes_, self.network_ = features, sizes, network.cpu()
         self.loss_history_, self.encoder_loss_history_ = history, encoder_history
         return self
@@ -198,7 +208,8 @@ class GraPHmax(GraphEstimator):
             return np.empty((0, self.network_.width), np.float32)
         network = self.network_ if device.type == "cpu" else copy.deepcopy(self.network_).to(device)
         loader = Loader(self.features_.encode(graphs), device, self.aggregation)
-        vectors: Array = loader.apply(network.eval()).numpy()
+        with torch_threads(self.n_threads):
+            vectors: Array = loader.apply(network.eval()).numpy()
         if not (finite := np.isfinite(vectors).all(axis=1)).all():
             raise FloatingPointError(
                 f"graph {graphs.names[finite.argmin()]!r}: its vector overflowed; fit on graphs "
@@ -224,7 +235,10 @@ class GraPHmax(GraphEstimator):
         if self.variant in ("+NF", "-P"):
             return loader.apply(lambda batch: batch.graph_mean(batch.x)), []
         encoder = PeripheryEncoder(
-            loader.graphs.width, self.encoder_hidden, batch_norm=self.batch_norm, generator=generator
+            loader.graphs.width,
+            self.encoder_hidden,
+            batch_norm=self.batch_norm,
+            generator=generator,
         )
         history = trainer.train(
             "periphery",
@@ -259,7 +273,9 @@ class GraPHmax(GraphEstimator):
             "loss_history": self.loss_history_,
             "encoder_loss_history": self.encoder_loss_history_,
         }
-        arrays = {f"network.{k}": v.numpy(force=True) for k, v in self.network_.state_dict().items()}
+        arrays = {
+            f"network.{k}": v.numpy(force=True) for k, v in self.network_.state_dict().items()
+        }
         arrays["attribute_mean"] = self.features_.attribute_mean
         arrays["attribute_scale"] = self.features_.attribute_scale
         return state, arrays
@@ -272,7 +288,9 @@ class GraPHmax(GraphEstimator):
         self.features_ = NodeFeatures(state["max_degree"], self.h_rounds, labels, *scaling)
         self.level_sizes_, self.loss_history_ = state["level_sizes"], state["loss_history"]
         self.encoder_loss_history_ = state["encoder_loss_history"]
-        self.network_ = self._new_network(self.features_.width, self.level_sizes_, torch.Generator())
+        self.network_ = self._new_network(
+            self.features_.width, self.level_sizes_, torch.Generator()
+        )
         self.network_.load_state_dict(
             {name.removeprefix("network."): torch.tensor(array) for name, array in arrays.items()}
         )

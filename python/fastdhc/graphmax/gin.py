@@ -2,14 +2,35 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 
-def linear(n_in: int, n_out: int, generator: torch.Generator | None) -> nn.Linear:
+class Factored(NamedTuple):
+    """A layer's output, hidden @ weight^T, with the product still to be done.
+
+    All that follows a layer starts with a sum over nodes, which can be taken of `hidden` instead.
+    The weight then meets a few sums, or the next layer's weight, and never a row for each node.
+    That saves more than half of the arithmetic.
+    """
+
+    hidden: Tensor
+    weight: Tensor
+
+    def product(self) -> Tensor:
+        return self.finish(self.hidden)
+
+    def finish(self, sums_of_hidden: Tensor) -> Tensor:
+        """Turn sums of the hidden rows into the same sums of the output rows."""
+        return functional.linear(sums_of_hidden, self.weight)
+
+
+def linear(n_in: int, n_out: int, generator: torch.Generator | None, *, bias: bool) -> nn.Linear:
     """Return a layer initialised as torch would, but from a generator of the caller's."""
-    layer: nn.Linear = nn.utils.skip_init(nn.Linear, n_in, n_out)
+    layer: nn.Linear = nn.utils.skip_init(nn.Linear, n_in, n_out, bias=bias)
     for parameter in layer.parameters():
         nn.init.uniform_(parameter, -(n_in**-0.5), n_in**-0.5, generator)
     return layer
@@ -19,35 +40,45 @@ class GINLayer(nn.Module):
     """h -> MLP((1 + epsilon) h + sum of the neighbours' h), with a learned epsilon."""
 
     def __init__(
-        self, n_in: int, n_hidden: int, n_out: int, batch_norm: bool, generator: torch.Generator | None
+        self,
+        n_in: int,
+        n_hidden: int,
+        n_out: int,
+        batch_norm: bool,
+        generator: torch.Generator | None,
     ) -> None:
         super().__init__()
         self.epsilon = nn.Parameter(torch.zeros(()))
-        self.mlp = nn.Sequential(
-            linear(n_in, n_hidden, generator),
-            nn.BatchNorm1d(n_hidden) if batch_norm else nn.Identity(),
-            nn.ReLU(inplace=True),
-            linear(n_hidden, n_out, generator),
-        )
+        self.first = linear(n_in, n_hidden, generator, bias=not batch_norm)
+        self.norm = nn.BatchNorm1d(n_hidden) if batch_norm else nn.Identity()
+        self.second = linear(n_hidden, n_out, generator, bias=False)
 
-    def forward(self, h: Tensor, neighbour_sum: Callable[[Tensor], Tensor]) -> Tensor:
+    def forward(self, h: Tensor | Factored, neighbour_sum: Callable[[Tensor], Tensor]) -> Factored:
         """`h` has a row for each node, and may have a leading axis of graphs."""
-        total = torch.addcmul(neighbour_sum(h), 1 + self.epsilon, h)
-        out: Tensor = self.mlp(total.flatten(0, -2))
-        return out if h.ndim == 2 else out.unflatten(0, h.shape[:-1])
+        weight: Tensor = self.first.weight
+        if isinstance(h, Factored):
+            h, weight = h.hidden, weight @ h.weight
+        total = neighbour_sum(h) + (1 + self.epsilon) * h
+        hidden = self.norm(functional.linear(total.flatten(0, -2), weight, self.first.bias)).relu_()
+        return Factored(hidden.unflatten(0, h.shape[:-1]), self.second.weight)
 
 
 class GIN(nn.ModuleList):
-    """GIN layers with ReLU between them. Returns the output of each."""
+    """GIN layers, one after the other. Returns the output of each."""
 
     def __init__(
-        self, sizes: Sequence[int], n_hidden: int, batch_norm: bool, generator: torch.Generator | None
+        self,
+        sizes: Sequence[int],
+        n_hidden: int,
+        batch_norm: bool,
+        generator: torch.Generator | None,
     ) -> None:
-        super().__init__(GINLayer(a, n_hidden, b, batch_norm, generator) for a, b in pairwise(sizes))
+        super().__init__(
+            GINLayer(a, n_hidden, b, batch_norm, generator) for a, b in pairwise(sizes)
+        )
 
-    def forward(self, h: Tensor, neighbour_sum: Callable[[Tensor], Tensor]) -> list[Tensor]:
-        outputs = []
-        for depth, layer in enumerate(self, 1):
-            h = layer(h, neighbour_sum)
-            outputs.append(h if depth == len(self) else h.relu_())
+    def forward(self, x: Tensor, neighbour_sum: Callable[[Tensor], Tensor]) -> list[Factored]:
+        outputs: list[Factored] = []
+        for layer in self:
+            outputs.append(layer(outputs[-1] if outputs else x, neighbour_sum))
         return outputs

@@ -16,7 +16,7 @@ class Levels(NamedTuple):
     """What the hierarchy computes for a batch."""
 
     sums: list[Tensor]  # of each GIN layer's output over each graph; the last is the paper's x^G
-    clusters: Tensor  # Z of all intermediate levels, as (n_graphs, n_clusters, dim)
+    clusters: Tensor | None  # Z of all intermediate levels, as (n_graphs, n_clusters, dim)
 
 
 def level_sizes(n_levels: int, first: int, ratio: float) -> list[int]:
@@ -50,17 +50,18 @@ class Hierarchy(nn.Module):
 
     def forward(self, batch: MiniBatch) -> Levels:
         layers = self.embed_input(batch.x, batch.neighbour_sum)
-        sums = [batch.graph_sum(layer) for layer in layers]
-        x, z, times_a, transposed_products = batch.x, layers[-1], batch.neighbour_sum, batch.graph_products
-        clusters = [z.new_empty(len(batch), 0, z.shape[1])]
+        sums = [layer.finish(batch.graph_sum(layer.hidden)) for layer in layers]
+        x, z = batch.x, layers[-1]
+        times_a, transposed_products = batch.neighbour_sum, batch.graph_products
+        clusters = []
         for pool, embed in zip(self.pool, self.embed, strict=True):
-            p = pool(x, times_a).softmax(dim=-1)  # Equation 3
-            x, a = transposed_products(p, z, times_a(p))  # Equation 4: P^T Z and P^T A P
-            times_a, transposed_products = a.matmul, _dense_products
+            p = pool(x, times_a).product().softmax(dim=-1)  # Equation 3
+            x, a = transposed_products(p, z.hidden, times_a(p))  # Equation 4: P^T Z and P^T A P
+            x, times_a, transposed_products = z.finish(x), a.matmul, _dense_products
             z = embed(x, times_a)
-            clusters.append(z)
-            sums.append(z.sum(dim=1))
-        return Levels(sums, torch.cat(clusters, dim=1))
+            clusters.append(z.product())
+            sums.append(clusters[-1].sum(dim=1))
+        return Levels(sums, torch.cat(clusters, dim=1) if clusters else None)
 
 
 def _dense_products(left: Tensor, *rights: Tensor) -> list[Tensor]:

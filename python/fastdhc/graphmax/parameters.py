@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
-import torch
-
 from fastdhc._errors import InputError, require_integer
 
 VARIANTS = ("full", "+NF", "+EF", "-P", "-H")
@@ -40,18 +38,12 @@ def check_parameters(given: Mapping[str, Any]) -> None:
             raise InputError(f"{name}={given[name]!r} is not usable: choose from {choices}")
     for name, highest in ("pool_ratio", 1), ("learning_rate", math.inf):
         if not isinstance(given[name], Real) or not 0 < given[name] <= highest:
-            raise InputError(f"{name}={given[name]!r} is not usable: give a number in (0, {highest}]")
+            raise InputError(
+                f"{name}={given[name]!r} is not usable: give a number in (0, {highest}]"
+            )
     if not isinstance(given["encoder_hidden"], list | tuple):
         raise InputError("encoder_hidden must list the width of each hidden layer, as in (128,)")
     for width in given["encoder_hidden"]:
         require_integer("encoder_hidden", width, 1)
     if given["variant"] == "-P" and given["n_levels"] == 2:
         raise InputError('variant="-P" with n_levels=2 has no discriminator left; add a level')
-
-
-def usable_device(name: str | torch.device) -> torch.device:
-    try:
-        return torch.empty(0, device=name).device
-    except (AssertionError, ImportError, RuntimeError, TypeError) as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(f'device={name!r} is not usable ({cause}); try device="cpu"') from error

@@ -30,7 +30,7 @@ class PeripheryEncoder(nn.Module):
 
     def forward(self, batch: MiniBatch) -> Tensor:
         """Return H, with a row for each node."""
-        h: Tensor = self.gin(batch.x, batch.neighbour_sum)[-1]
+        h: Tensor = self.gin(batch.x, batch.neighbour_sum)[-1].product()
         return h
 
     def periphery(self, batch: MiniBatch) -> Tensor:

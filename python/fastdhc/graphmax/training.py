@@ -93,7 +93,9 @@ class Trainer:
 
     def shuffled(self) -> Iterator[Array]:
         """Yield one epoch's batches, of two or more graphs each. Empty graphs teach nothing."""
-        positions = self.rng.permutation(np.flatnonzero(np.diff(self.loader.graphs.csr.graph_offsets)))
+        positions = self.rng.permutation(
+            np.flatnonzero(np.diff(self.loader.graphs.csr.graph_offsets))
+        )
         n_batches = math.ceil(len(positions) / (self.batch_size or len(positions)))
         return iter(np.array_split(positions, min(n_batches, len(positions) // 2)))
 

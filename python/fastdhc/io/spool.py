@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,15 +29,22 @@ def rows_of(batch: GraphBatch, values: object) -> Rows:
     return Rows(keys, values)
 
 
+def transform_chunks(batches: Iterable[GraphBatch], estimator: Any) -> Iterator[Rows]:
+    """Yield a fitted estimator's rows for batch after batch."""
+    for batch in batches:
+        values = estimator.transform(batch)
+        yield rows_of(batch, values.tocsr() if hasattr(values, "tocsr") else np.asarray(values))
+
+
 @contextmanager
-def spooled(chunks: Iterable[Rows], *, ragged: bool) -> Iterator[Spooled]:
-    """Take all chunks, then give them back. Ragged ones are widened by their last column."""
+def spooled(chunks: Iterable[Rows], *, check_width: bool) -> Iterator[Spooled]:
+    """Take all chunks, then give them back. Narrow ones are widened by their last column."""
     n_chunks = n_rows = width = 0
     with SpooledTemporaryFile(_KEPT_IN_MEMORY) as file:  # nameless: only we write what we unpickle
         for rows in chunks:
             n_chunks, n_rows = n_chunks + 1, n_rows + rows.values.shape[0]
             width = max(width, rows.values.shape[1])
-            if ragged:
+            if check_width:
                 check_automatic_width(n_rows, width)
             pickle.dump(rows, file, pickle.HIGHEST_PROTOCOL)
         file.seek(0)

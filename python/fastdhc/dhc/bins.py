@@ -1,0 +1,17 @@
+"""Bins for degrees and H-indices: exact below 16, and then four to each doubling."""
+
+import numpy as np
+
+from fastdhc._types import Array
+
+_EXACT = 16
+BIN_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
+
+
+def binned(values: Array) -> Array:
+    """Return the bin of each value."""
+    highest = int(values.max(initial=0))
+    if highest <= _EXACT:
+        return values
+    bin_of = np.searchsorted(BIN_STARTS, np.arange(highest + 1), side="right") - 1
+    return bin_of.astype(np.int8).take(values)
