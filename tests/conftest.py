@@ -1,10 +1,15 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
+import networkx as nx
+import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from fastdhc import _backends
+from fastdhc.cli import main
 
 for profile, n_examples, derandomize in ("quick", 60, True), ("long", 5000, False):
     settings.register_profile(
@@ -68,3 +73,43 @@ def every_kernel(request, monkeypatch):
     if isa not in core.INSTRUCTION_SETS:
         pytest.skip(f"hardware: no {isa}")
     monkeypatch.setattr(_backends, "select", lambda name=None: core.Backend(isa, kernel))
+
+
+@pytest.fixture
+def tu_folder(tmp_path):
+    """Three graphs in TU format. The second has no nodes."""
+    parts = {
+        "A": "1, 2\n2, 1\n2, 3\n3, 2\n4, 5\n5, 4\n",
+        "graph_indicator": "1\n1\n1\n3\n3\n",
+        "graph_labels": "1\n-1\n1\n",
+        "node_labels": "0\n1\n0\n2\n2\n",
+        "node_attributes": "".join(f"0.5, {node}\n" for node in range(1, 6)),
+    }
+    (tmp_path / "TOY").mkdir()
+    for part, text in parts.items():
+        (tmp_path / "TOY" / f"TOY_{part}.txt").write_text(text)
+    return tmp_path / "TOY"
+
+
+@pytest.fixture
+def study(tmp_path):
+    """A folder of 12 trees and 12 denser graphs as matrices, and the graphs themselves."""
+    graphs = [nx.barabasi_albert_graph(12 + i, 1 + 2 * (i % 2), seed=i) for i in range(24)]
+    (tmp_path / "study").mkdir()
+    for number, graph in enumerate(graphs):
+        np.savetxt(tmp_path / "study" / f"s{number}.csv", nx.to_numpy_array(graph), "%d", ",")
+    rows = [f"s{number},{'dense' if number % 2 else 'tree'}\n" for number in range(24)]
+    (tmp_path / "groups.csv").write_text("subject,group\n" + "".join(reversed(rows)))
+    return SimpleNamespace(folder=tmp_path / "study", graphs=graphs, groups=tmp_path / "groups.csv")
+
+
+@pytest.fixture
+def cli():
+    """Run the command line in this process, and check its exit code."""
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.stderr
+        return result
+
+    return run

@@ -51,7 +51,15 @@ def embedding_map(
     ax = _axes(ax)
     size = float(np.clip(6000 / len(points), 3, 30))
     marks = [
-        ax.scatter(*points[members].T, s=size, alpha=0.7, lw=0, rasterized=size < 4, **style)
+        ax.scatter(
+            points[members, 0],
+            points[members, 1],
+            s=size,
+            alpha=0.7,
+            lw=0,
+            rasterized=size < 4,
+            **style,
+        )
         for _, members, style in groups
     ]
     ax.set(xlabel=x_label, ylabel=y_label)

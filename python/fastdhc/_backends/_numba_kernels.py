@@ -4,6 +4,8 @@ Each kernel serves the graphs between successive `offsets`. Node ids are unsigne
 loops, which spares numba its test for negative indices.
 """
 
+from typing import Any, TypeVar, cast
+
 import numba
 import numpy as np
 
@@ -12,9 +14,18 @@ from fastdhc._types import Array
 
 STOP, ROUND = 0, 1  # positions in `signals`, which the calling thread watches
 
-_kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
-_inline = numba.njit(inline="always")
-_id = np.uint32
+_Function = TypeVar("_Function")
+
+
+def _kernel(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+
+
+def _inline(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(function, inline="always"))
+
+
+_id: Any = np.uint32
 
 
 @_inline

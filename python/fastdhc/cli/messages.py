@@ -19,7 +19,7 @@ class ReportingGroup(click.Group):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("always", InputWarning)
-                warnings.showwarning = lambda message, *_: note(f"Warning: {message}")  # type: ignore[misc]
+                warnings.showwarning = lambda message, *_: note(f"Warning: {message}")
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             note("Interrupted.")
@@ -53,4 +53,4 @@ def _as_options(message: str, command: click.Command | None) -> str:
             flags = option.secondary_opts if found[3] == "False" else option.opts
             spelled[found[0]] = f"{(flags or option.opts)[-1]} {found[2] or ''}".strip()
     hints = [f"{keyword} is {flag}" for keyword, flag in spelled.items()]
-    return f"\nOn the command line, {', and '.join(hints)}" if hints else ""
+    return f"\nOn the command line: {'; '.join(hints)}" if hints else ""

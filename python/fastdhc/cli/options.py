@@ -25,7 +25,7 @@ def _densities(
     ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
 ) -> list[float] | None:
     share = click.FloatRange(0, 1)
-    return [share.convert(part, option, ctx) for text in given for part in text.split(",")] or None
+    return [share(part, option, ctx) for text in given for part in text.split(",")] or None
 
 
 def paths(*, required: bool = True) -> Callable[[Command], Command]:

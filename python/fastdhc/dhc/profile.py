@@ -75,7 +75,7 @@ class DHCProfile(GraphEstimator):
         return counts[:, kept].tocsr()
 
     def transform(self, X: Graphs) -> sparse.csr_array:
-        """Return a sparse row of counts for each graph. Types that `fit` did not keep are left out."""
+        """Return a sparse row of counts for each graph. Types new to the model are left out."""
         check_is_fitted(self)
         return _count(self._items(with_joint_labels(as_batch(X)), self.labels_), self.keys_).tocsr()
 

@@ -54,7 +54,7 @@ def _keys_by_view(ends: Sequence[Array], labelled: bool) -> Iterator[Array]:
 
 
 def _pack(table: Array, view: View, with_label: bool) -> Array:
-    packed = table[LABEL].astype(np.int64) * with_label
+    packed: Array = table[LABEL].astype(np.int64) * with_label
     for quantity in view.quantities:
         packed = packed << _VALUE_BITS | table[quantity]
     return packed

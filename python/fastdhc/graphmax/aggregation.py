@@ -57,12 +57,12 @@ class Fused:
 
     def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> Callable[[Tensor], Tensor]:
         multiply = _bag_sum(indptr, indices)
-        return lambda x: _LinearMap.apply(x, multiply, multiply)  # type: ignore[no-any-return]
+        return lambda x: _apply_linear(x, multiply, multiply)
 
     def segment_sum(self, offsets: Tensor) -> Callable[[Tensor], Tensor]:
         owners = torch.repeat_interleave(offsets.diff())
         add = _bag_sum(offsets, torch.arange(len(owners), device=offsets.device))
-        return lambda x: _LinearMap.apply(x, add, lambda y: y.index_select(0, owners))  # type: ignore[no-any-return]
+        return lambda x: _apply_linear(x, add, lambda y: y.index_select(0, owners))
 
 
 def _bag_sum(offsets: Tensor, members: Tensor) -> Callable[[Tensor], Tensor]:
@@ -86,5 +86,8 @@ class _LinearMap(torch.autograd.Function):
         return apply(x)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override,unused-ignore]
-        return _LinearMap.apply(gradient, *ctx.maps), None, None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return _apply_linear(gradient, *ctx.maps), None, None
+
+
+_apply_linear: Callable[..., Tensor] = _LinearMap.apply

@@ -230,7 +230,7 @@ class GraPHmax(GraphEstimator):
     def _summarize(
         self, trainer: Trainer, generator: torch.Generator
     ) -> tuple[torch.Tensor, list[float]]:
-        """Return each graph's mean row of S, or of what the variant takes for it, and the losses."""
+        """Return each graph's mean row of S, or of the variant's stand-in, and the losses."""
         loader = trainer.loader
         if self.variant in ("+NF", "-P"):
             return loader.apply(lambda batch: batch.graph_mean(batch.x)), []

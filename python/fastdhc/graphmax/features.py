@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fastdhc._backends import Csr
 from fastdhc._errors import InputError
 from fastdhc._types import Array
 from fastdhc.dhc.functions import LAST_ROUND, rounds
@@ -72,7 +73,7 @@ class NodeFeatures:
 class EncodedGraphs:
     """Graphs with features in a compact form. Index them by an array of positions."""
 
-    csr: csr.Csr
+    csr: Csr
     hot_columns: Array
     attributes: Array
     width: int

@@ -57,7 +57,8 @@ class GINLayer(nn.Module):
         """`h` has a row for each node, and may have a leading axis of graphs."""
         weight: Tensor = self.first.weight
         if isinstance(h, Factored):
-            h, weight = h.hidden, weight @ h.weight
+            weight = weight @ h.weight
+            h = h.hidden
         total = neighbour_sum(h) + (1 + self.epsilon) * h
         hidden = self.norm(functional.linear(total.flatten(0, -2), weight, self.first.bias)).relu_()
         return Factored(hidden.unflatten(0, h.shape[:-1]), self.second.weight)

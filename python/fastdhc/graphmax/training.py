@@ -61,7 +61,7 @@ class Trainer:
         max_epochs: int,
         patience: int,
     ) -> list[float]:
-        """Leave the module in eval mode, as it was after its best epoch. Return each epoch's loss."""
+        """Leave the module in eval mode, as after its best epoch. Return each epoch's loss."""
         module.to(self.loader.device).train()
         optimizer = torch.optim.Adam(module.parameters(), self.learning_rate, fused=True)
         history: list[float] = []

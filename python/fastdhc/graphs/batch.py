@@ -158,7 +158,8 @@ class GraphBatch:
     @property
     def density(self) -> Array:
         """The share of each graph's node pairs that are edges."""
-        return self.n_edges / np.maximum(self.n_nodes * (self.n_nodes - 1) // 2, 1)
+        n_pairs = self.n_nodes * (self.n_nodes - 1) // 2
+        return np.asarray(self.n_edges / np.maximum(n_pairs, 1))
 
     @property
     def requested_density(self) -> Array | None:
@@ -226,7 +227,7 @@ class GraphBatch:
             raise IndexError(f"index a GraphBatch by integers, a slice or a mask of {len(self)}")
         if key.size and not -len(self) <= int(key.min()) <= int(key.max()) < len(self):
             raise IndexError(f"an index is out of range for {len(self)} graphs")
-        return key.astype(np.int64) % max(len(self), 1)
+        return np.asarray(key, np.int64) % max(len(self), 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GraphBatch, (self.csr, self._columns, self.cleaning)

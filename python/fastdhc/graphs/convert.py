@@ -3,7 +3,7 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from numbers import Number
@@ -122,10 +122,12 @@ def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
         yield chunk
 
 
-@functools.cache
-def _kind(cls: type) -> str | None:
+def _kind_of(cls: type) -> str | None:
     known = (_KINDS.get((base.__module__.partition(".")[0], base.__name__)) for base in cls.__mro__)
     return next(filter(None, known), None)
+
+
+_kind: Callable[[type], str | None] = functools.cache(_kind_of)
 
 
 def _is_one_input(graphs: Any) -> bool:
@@ -151,7 +153,7 @@ def _is_nested_list(value: Any) -> bool:
 def _convert_chunk(
     items: list[Any], names: Sequence[Any], rules: Rules, annotated: bool
 ) -> GraphBatch:
-    groups: dict[Hashable, list[int]] = defaultdict(list)
+    groups: dict[tuple[str | None, object], list[int]] = defaultdict(list)
     for position, item in enumerate(items):
         kind = _kind(type(item))
         if kind == "array" or (kind is None and _is_nested_list(item)):
@@ -166,7 +168,7 @@ def _convert_chunk(
             )
 
     parts, origins = [], []
-    for (kind, _), members in groups.items():  # type: ignore[misc]
+    for (kind, _), members in groups.items():
         own = [items[position] for position in members]
         own_names = [names[position] for position in members]
         part = _convert_group(kind, own, own_names, rules, annotated)
@@ -218,7 +220,7 @@ def _convert_group(
 
 def _to_array(item: Any, where: str) -> Any:
     if isinstance(item, np.ma.MaskedArray):
-        return item.astype(float).filled(np.nan)
+        return np.ma.filled(item.astype(float), np.nan)
     try:
         return pyg.to_numpy(item)
     except (TypeError, ValueError) as error:

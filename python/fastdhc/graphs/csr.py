@@ -25,7 +25,9 @@ def owner_of(positions: Array | int, offsets: Array) -> Array:
 def ranges(starts: Array, lengths: Array) -> Array:
     """Return the ranges that start and run so, end to end."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    values: Array = np.repeat(starts - offsets[:-1], lengths)
+    values += np.arange(offsets[-1])
+    return values
 
 
 def pack(rows: Array, columns: Array, out: Array | None = None) -> Array:

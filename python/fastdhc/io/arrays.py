@@ -1,6 +1,7 @@
 """Readers for numeric files: NumPy, SciPy, MATLAB and Matrix Market. None unpickles."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -139,6 +140,4 @@ def _read_dense(source: Source, array: Array, rules: Rules) -> Iterator[GraphBat
     step = max(_CELLS_A_CHUNK // max(array.shape[1] ** 2, 256), 1)
     for first in range(0, len(array), step):
         stack = array[first : first + step]
-        yield build(
-            Matrices(stack, name_graph=lambda g, at=first: source.name_graph(at + g)), rules
-        )  # type: ignore[misc]
+        yield build(Matrices(stack, name_graph=partial(source.name_graph, n_before=first)), rules)

@@ -95,7 +95,8 @@ def _as_loops(ends: Array) -> Array:
 
 def _spill_blocks(source: Source, work: Path) -> tuple[Array, list[Path]]:
     """Save the edges block by block, and gather the ids that appear."""
-    runs, found = [], [np.empty(0, np.int64)]
+    runs: list[Path] = []
+    found = [np.empty(0, np.int64)]
     for ends in _edge_blocks(source):
         runs.append(work / f"{len(runs)}.npy")
         np.save(runs[-1], ends)

@@ -6,10 +6,12 @@ Such files hold millions of graphs, which NetworkX decodes a hundred times more 
 
 import codecs
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from fastdhc._errors import InputError
+from fastdhc._types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
@@ -27,13 +29,13 @@ def read_graph6(source: Source, rules: Rules) -> Iterator[GraphBatch]:
         while block := file.read(_CHUNK_BYTES) + file.readline():
             lines = block.removeprefix(codecs.BOM_UTF8).replace(b">>graph6<<", b"").split()
             if lines:
-                yield build(_decode(lines, lambda g, at=n_before: source.name_graph(at + g)), rules)  # type: ignore[misc]
+                yield build(_decode(lines, partial(source.name_graph, n_before=n_before)), rules)
                 n_before += len(lines)
 
 
 def _decode(lines: list[bytes], name_graph: Callable[[int], str]) -> Entries:
     starts = csr.offsets_of(np.fromiter(map(len, lines), np.int64, len(lines)))
-    values = np.frombuffer(b"".join([*lines, b"???"]), np.uint8) - np.uint8(_BIAS)
+    values: Array = np.frombuffer(b"".join([*lines, b"???"]), np.uint8) - np.uint8(_BIAS)
     count = [values[starts[:-1] + i].astype(np.int64) for i in range(4)]
     is_long = count[0] == _BIAS
     n_nodes = np.where(is_long, count[1] << 12 | count[2] << 6 | count[3], count[0])
@@ -47,7 +49,7 @@ def _decode(lines: list[bytes], name_graph: Callable[[int], str]) -> Entries:
             "the line (convert sparse6 with nauty's copyg -g)"
         )
     values[csr.ranges(starts[:-1], first_bits - starts[:-1])] = 0
-    bits = np.flatnonzero(np.unpackbits(values << 2).view(bool))
+    bits = np.flatnonzero(np.unpackbits(values << np.uint8(2)).view(bool))
     bits -= bits >> 3 << 1  # eight bits a byte were six
     per_graph = np.diff(np.searchsorted(bits, 6 * starts))
     pairs = bits - np.repeat(6 * first_bits, per_graph)

@@ -1,4 +1,4 @@
-"""The file of a saved estimator: safetensors, with a versioned JSON header. Loading runs no code."""
+"""A saved estimator: safetensors, with a versioned JSON header. Loading runs no code."""
 
 import hashlib
 import json

@@ -68,12 +68,12 @@ def iter_read(paths: Paths, *, skip_bad: bool = False, **options: Any) -> Iterat
 
 def iter_any(source: Paths | Graphs, options: dict[str, Any]) -> Iterator[GraphBatch]:
     """Yield batches from paths, or from graphs in memory."""
-    first = source
+    first: Any = source
     if isinstance(source, Iterator):
         peeked = [first] if (first := next(source, None)) is not None else []
         source = chain(peeked, source)
     elif isinstance(source, list | tuple) or getattr(source, "ndim", 0) == 1:
-        first = next(iter(source), None)
+        first = next(iter(first), None)
     if isinstance(first, str | os.PathLike):
         return iter_read(source, **options)
     return iter_batches(source, Rules(**options))

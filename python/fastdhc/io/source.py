@@ -17,9 +17,9 @@ class Source:
     name: str  # what its graph is called
     siblings: frozenset[str] | None = None  # if found in a folder: its files, and their stems
 
-    def name_graph(self, graph: int) -> str:
+    def name_graph(self, graph: int, n_before: int = 0) -> str:
         """The place of one of several graphs, counted from 1."""
-        return f"{self.label}, graph {graph + 1}"
+        return f"{self.label}, graph {n_before + graph + 1}"
 
 
 class NotAGraphError(InputError):

@@ -78,9 +78,9 @@ def _build(source: Source, table: Table, rules: Rules) -> GraphBatch:
 def _refuse_prose(source: Source, draft: Entries) -> None:
     """Any lines of two words form an edge list, but one in which no two edges make a path."""
     of_words = draft.columns["node_names"].dtype == object
-    if of_words and len(set(draft.rows.tolist())) == len(draft.rows) > 0:
-        if not np.isin(draft.cols, draft.rows).any():
-            raise InputError(
-                f"{source.label}: no word that starts a line comes again, so it looks like a note "
-                'or a list and not a graph; move it away, or pass format="edgelist"'
-            )
+    all_start_anew = of_words and len(set(draft.rows.tolist())) == len(draft.rows) > 0
+    if all_start_anew and not np.isin(draft.cols, draft.rows).any():
+        raise InputError(
+            f"{source.label}: no word that starts a line comes again, so it looks like a note "
+            'or a list and not a graph; move it away, or pass format="edgelist"'
+        )
