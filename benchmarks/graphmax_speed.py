@@ -7,17 +7,12 @@ import numpy as np
 import torch
 
 import fastdhc
+from benchmarks import pyg_model
 from benchmarks.report import best_seconds, duration, print_header, print_row, ratio
-from benchmarks.suite import inputs, pyg_model
+from benchmarks.suite import inputs
 from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures
-from fastdhc.graphmax.hierarchy import Levels
 
 BATCH_SIZE = fastdhc.GraPHmax().batch_size
-
-
-class PygLevels(pyg_model.PygHierarchy):
-    def forward(self, batch):
-        return Levels(*super().forward(batch))
 
 
 def epoch_seconds(encoded, load, device, hierarchy=None):
@@ -52,7 +47,10 @@ def compare(name, device):
     collate = pyg_model.loader(encoded)
     sparse, dense = (
         epoch_seconds(
-            encoded, lambda p: collate(p).to(device), device, PygLevels(encoded.width, way)
+            encoded,
+            lambda p: collate(p).to(device),
+            device,
+            pyg_model.PygHierarchy(encoded.width, way),
         )
         for way in (False, True)
     )

@@ -1,5 +1,6 @@
 """Timing and table printing for the scripts."""
 
+import statistics
 import time
 
 
@@ -16,6 +17,16 @@ def best_seconds(call, budget=0.5, at_least=3):
     return min(times)
 
 
+def best_of_each(calls, n_turns=3, budget=0.1):
+    """Time calls in turns, so that a slow spell meets them all. Long ones run once."""
+    best = [float("inf")] * len(calls)
+    for turn in range(n_turns):
+        for number, call in enumerate(calls):
+            if turn == 0 or best[number] < 3:
+                best[number] = min(best[number], best_seconds(call, budget, at_least=1))
+    return best
+
+
 def duration(seconds):
     if seconds >= 0.9995:
         return f"{seconds:.3g} s" if seconds < 999 else f"{seconds:,.0f} s"
@@ -24,6 +35,11 @@ def duration(seconds):
 
 def ratio(value):
     return f"{value:,.0f}x" if value >= 20 else f"{value:.1f}x" if value >= 2 else f"{value:.2f}x"
+
+
+def percent(values):
+    """The mean and the standard deviation of some accuracies."""
+    return f"{100 * statistics.fmean(values):.1f} ± {100 * statistics.pstdev(values):.1f}"
 
 
 def print_header(*titles):

@@ -28,17 +28,18 @@ class Countdown {
     passed.clear();
     if (!crew.shares(work)) {
       return items.share_out(crew, work, [&](std::span<const Item> own, int member) {
-        collect(graph, own, wanted, [&](Nodes nodes) { apply(nodes, counters, passed.part(member)); });
+        collect(graph, own, wanted,
+                [&](Nodes nodes) { apply(nodes, counters, passed.part(member)); });
       });
     }
     assign_owners(graph, crew);
     const offset_t n_items = items.size();
     const offset_t n_slices = std::min(n_items, work / (kMaxPostedWork * crew.size()) + 1);
     for (offset_t slice = 0; slice < n_slices; ++slice) {
-      items.share_out(crew, work / n_slices, n_items * slice / n_slices, n_items * (slice + 1) / n_slices,
-                      [&](std::span<const Item> own, int member) {
-        collect(graph, own, wanted, [&](Nodes nodes) { post(nodes, member); });
-      });
+      items.share_out(crew, work / n_slices, n_items * slice / n_slices,
+                      n_items * (slice + 1) / n_slices, [&](std::span<const Item> own, int member) {
+                        collect(graph, own, wanted, [&](Nodes nodes) { post(nodes, member); });
+                      });
       crew.for_tasks(n_owners_, [&](offset_t owner, int member) {
         for (int sender = 0; sender < crew.size(); ++sender) {
           Pile<index_t>& box = boxes_[sender * n_owners_ + owner];
@@ -59,8 +60,8 @@ class Countdown {
   // Passes on the wanted neighbours in blocks. They are chosen without a branch, and the cache
   // misses of a block's decrements overlap.
   template <class Item, class Wanted, class Deliver>
-  static void collect(const Graph graph, std::span<const Item> items,
-                      const Wanted wanted, const Deliver& deliver) {
+  static void collect(const Graph graph, std::span<const Item> items, const Wanted wanted,
+                      const Deliver& deliver) {
     index_t chosen[2 * kBlock];
     std::size_t n_chosen = 0;
     const auto count = static_cast<index_t>(items.size());
@@ -89,7 +90,8 @@ class Countdown {
   // Owners take ranges of nodes in turn, which spreads the hubs that often have the first ids.
   void assign_owners(const Graph& graph, const Crew& crew) {
     n_owners_ = std::min<int>(std::bit_ceil(static_cast<unsigned>(crew.size())), kMaxOwners);
-    range_bits_ = std::bit_width(static_cast<unsigned>(graph.n_nodes / (n_owners_ * kRangesAnOwner)));
+    range_bits_ =
+        std::bit_width(static_cast<unsigned>(graph.n_nodes / (n_owners_ * kRangesAnOwner)));
     boxes_.resize(crew.size() * n_owners_);
   }
 
@@ -97,7 +99,8 @@ class Countdown {
     const int n_owners = n_owners_, range_bits = range_bits_;
     Pile<index_t>* const boxes = &boxes_[member * n_owners];
     index_t* next[kMaxOwners];
-    for (int owner = 0; owner < n_owners; ++owner) next[owner] = boxes[owner].open(std::ssize(nodes));
+    for (int owner = 0; owner < n_owners; ++owner)
+      next[owner] = boxes[owner].open(std::ssize(nodes));
     for (const index_t v : nodes) *next[v >> range_bits & (n_owners - 1)]++ = v;
     for (int owner = 0; owner < n_owners; ++owner) boxes[owner].close(next[owner]);
   }

@@ -22,7 +22,7 @@ class DenseHOperator {
   // rows take no more memory than the indices do.
   static bool suits(const Graph& graph, offset_t work) {
     const offset_t n = graph.n_nodes;
-    return graph.n_entries() >= n * (n / 32 + 16) && work >= n * (n / 64 + 16);
+    return graph.n_entries() >= n * (n / 32 + 16) && work > n * (n / 64 + 16);
   }
 
   void load_rows(const Graph& graph, Crew& crew, Isa isa) {
@@ -50,7 +50,8 @@ class DenseHOperator {
 
   // As HOperator::apply.
   template <class Value, class NodeAt, class Take>
-  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t count, const NodeAt& node_at, const Take& take) const {
+  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t count,
+                            const NodeAt& node_at, const Take& take) const {
     for (index_t i = 0; i < count; ++i) {
       const index_t v = node_at(i);
       if (value[v] > 1) take(v, graph.degree(v), search(v, value[v]));

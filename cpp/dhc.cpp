@@ -42,8 +42,7 @@ class Kernels {
   PeelKernel peel;
 
  private:
-  std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>>
-      bitset_;
+  std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>> bitset_;
   FrontierKernel<std::int16_t> narrow_;
   FrontierKernel<std::int32_t> wide_;
 };

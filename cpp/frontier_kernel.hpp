@@ -45,14 +45,15 @@ class FrontierKernel {
     changes_.reset(crew, graph.n_nodes);
     members_.resize(crew.size());
     histogram_.reset(graph.n_nodes);
-    crew.for_ranges(graph.n_nodes, graph.n_nodes * kPublishWork, [&](index_t begin, index_t end, int member) {
-      Tally& tally = members_[member].tally;
-      for (index_t v = begin; v < end; ++v) {
-        const index_t degree = graph.degree(v);
-        value_[v] = static_cast<Value>(std::min(degree, kMax));
-        tally.add(degree, 1);
-      }
-    });
+    crew.for_ranges(graph.n_nodes, graph.n_nodes * kPublishWork,
+                    [&](index_t begin, index_t end, int member) {
+                      Tally& tally = members_[member].tally;
+                      for (index_t v = begin; v < end; ++v) {
+                        const index_t degree = graph.degree(v);
+                        value_[v] = static_cast<Value>(std::min(degree, kMax));
+                        tally.add(degree, 1);
+                      }
+                    });
     gather_members();
     for (Member& member : members_) member.h_operator.reserve(histogram_.largest_ever());
     changed_work_ = sweep_work();
@@ -60,7 +61,7 @@ class FrontierKernel {
 
   // Enters the next round, or returns false if it would equal this one.
   bool advance() {
-    changed_work_ * kSweepRatio >= sweep_work() ? sweep() : follow_changes();
+    changed_work_* kSweepRatio >= sweep_work() ? sweep() : follow_changes();
     if (changes_.size() == 0) return false;
     publish();
     gather_members();
@@ -111,16 +112,17 @@ class FrontierKernel {
   // Recomputes the nodes that the last changes left short of support.
   void follow_changes() {
     const offset_t work_a_node = changed_work_ / changes_.size();
-    countdown_.spread(
-        graph_, *crew_, changes_, changed_work_, slack_.data(), falling_,
-        [value = value_.data()](const Change& change, index_t v) {
-          // to < value <= from, in one comparison
-          return static_cast<unsigned>(value[v] - (change.to + 1)) < static_cast<unsigned>(change.from - change.to);
-        });
+    countdown_.spread(graph_, *crew_, changes_, changed_work_, slack_.data(), falling_,
+                      [value = value_.data()](const Change& change, index_t v) {
+                        // to < value <= from, in one comparison
+                        return static_cast<unsigned>(value[v] - (change.to + 1)) <
+                               static_cast<unsigned>(change.from - change.to);
+                      });
     const offset_t work = falling_.size() * work_a_node;
     begin_changes(work);
     falling_.share_out(*crew_, work, [&](std::span<const index_t> nodes, int member) {
-      recompute<false>(static_cast<index_t>(nodes.size()), [=](index_t i) { return nodes[i]; }, member);
+      recompute<false>(
+          static_cast<index_t>(nodes.size()), [=](index_t i) { return nodes[i]; }, member);
     });
   }
 
@@ -149,7 +151,8 @@ class FrontierKernel {
       if (on_bitsets_) {
         dense_.apply(graph_, value, count, node_at, take);
       } else {
-        members_[member].h_operator.template apply<Simd, Consecutive>(graph_, value, count, node_at, take);
+        members_[member].h_operator.template apply<Simd, Consecutive>(graph_, value, count, node_at,
+                                                                      take);
       }
       members_[member].changed_work += changed_work;
     });
@@ -157,14 +160,15 @@ class FrontierKernel {
 
   // Values change only here, after all were computed: that makes the rounds synchronous.
   void publish() {
-    changes_.share_out(*crew_, changes_.size() * kPublishWork, [&](std::span<const Change> changes, int member) {
-      Tally& tally = members_[member].tally;
-      for (const Change& change : changes) {
-        tally.add(change.from == kMax ? graph_.degree(change.node) : change.from, -1);
-        tally.add(change.to, 1);
-        value_[change.node] = change.to;
-      }
-    });
+    changes_.share_out(
+        *crew_, changes_.size() * kPublishWork, [&](std::span<const Change> changes, int member) {
+          Tally& tally = members_[member].tally;
+          for (const Change& change : changes) {
+            tally.add(change.from == kMax ? graph_.degree(change.node) : change.from, -1);
+            tally.add(change.to, 1);
+            value_[change.node] = change.to;
+          }
+        });
   }
 
   void gather_members() {

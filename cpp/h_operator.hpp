@@ -54,7 +54,8 @@ class HOperator {
     Value* const gathered = gathered_.data();
     const auto gather = [&](offset_t from, offset_t to, Value* out) FASTDHC_INLINE {
       FASTDHC_UNROLL
-      for (offset_t e = from; e < to; ++e) *out++ = value[graph.indices[e] - offset_t{graph.first_node}];
+      for (offset_t e = from; e < to; ++e)
+        *out++ = value[graph.indices[e] - offset_t{graph.first_node}];
     };
     for (index_t i = 0; i < count;) {
       // Short rows fill `nodes` from the front, and long ones from the back.
@@ -118,7 +119,8 @@ class HOperator {
     return bisect_h(bound, [&](index_t probe) FASTDHC_INLINE {
       const auto bar = static_cast<Value>(probe - 1);
       index_t count = Simd::count_above(values + whole, node.degree - whole, bar);
-      for (index_t i = 0; i < whole; i += kLanes) count += Simd::count_above(values + i, kLanes, bar);
+      for (index_t i = 0; i < whole; i += kLanes)
+        count += Simd::count_above(values + i, kLanes, bar);
       return count;
     });
   }

@@ -58,7 +58,8 @@ class PeelKernel {
   // Lowers the degrees around a wave. Writes the nodes that reach the level, and returns how many.
   // In a very sparse graph many do, and a branch for them would be mispredicted.
   template <bool BranchFree>
-  static index_t remove(const Graph graph, Crew& crew, std::span<const index_t> wave, index_t level, index_t* core, index_t* reached) {
+  static index_t remove(const Graph graph, Crew& crew, std::span<const index_t> wave, index_t level,
+                        index_t* core, index_t* reached) {
     const auto count = static_cast<index_t>(wave.size());
     offset_t n_reached = 0, work = 0;
     for (index_t i = 0; i < count; ++i) {

@@ -30,7 +30,10 @@ bool spin_until(const Condition& done) {
 }  // namespace
 
 Team::Team(int size, Poll poll)
-    : size_(size), poll_(std::move(poll)), next_poll_(Clock::now() + kPollInterval), shares_(size) {}
+    : size_(size),
+      poll_(std::move(poll)),
+      next_poll_(Clock::now() + kPollInterval),
+      shares_(size) {}
 
 Team::~Team() {
   {
@@ -74,7 +77,9 @@ void Team::checkpoint(int worker) {
 
 void Team::serve(int worker) {
   while (!closing_) {
-    const auto needed = [this, seen = runs_begun_.load()] { return closing_ || runs_begun_ != seen; };
+    const auto needed = [this, seen = runs_begun_.load()] {
+      return closing_ || runs_begun_ != seen;
+    };
     take_tasks(worker);
     if (spin_until(needed)) continue;
     std::unique_lock lock(mutex_);

@@ -79,16 +79,17 @@ class Worklist {
   // Likewise, for the items from `first` up to `last`.
   template <class Body>
   void share_out(Crew& crew, offset_t work, offset_t first, offset_t last, const Body& body) const {
-    crew.for_ranges(static_cast<index_t>(last - first), work, [&](offset_t begin, offset_t end, int member) {
-      offset_t shift = first;
-      for (const Pile<T>* part = parts_.data(); end + shift > 0; ++part) {
-        const std::span<const T> items = part->view();
-        const offset_t from = std::max<offset_t>(begin + shift, 0);
-        const offset_t to = std::min<offset_t>(end + shift, std::ssize(items));
-        if (from < to) body(items.subspan(from, to - from), member);
-        shift -= std::ssize(items);
-      }
-    });
+    crew.for_ranges(static_cast<index_t>(last - first), work,
+                    [&](offset_t begin, offset_t end, int member) {
+                      offset_t shift = first;
+                      for (const Pile<T>* part = parts_.data(); end + shift > 0; ++part) {
+                        const std::span<const T> items = part->view();
+                        const offset_t from = std::max<offset_t>(begin + shift, 0);
+                        const offset_t to = std::min<offset_t>(end + shift, std::ssize(items));
+                        if (from < to) body(items.subspan(from, to - from), member);
+                        shift -= std::ssize(items);
+                      }
+                    });
   }
 
  private:

@@ -3,10 +3,12 @@
 import os
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 from scipy import sparse, spatial
 
 import fastdhc
+from fastdhc.graphs import csr
 
 
 def data_path(relative):
@@ -148,3 +150,16 @@ FAMILIES = {
     ),
 }
 ALL = COLLECTIONS | NETWORKS | LARGE | FAMILIES
+
+
+def to_networkx(batch, *, labelled=False):
+    """Return plain graphs with nodes from 0. Labels go where karateclub looks for them."""
+    graphs = []
+    for graph in batch:
+        graphs.append(nx.empty_graph(int(graph.n_nodes[0])))
+        graphs[-1].add_edges_from(np.column_stack(csr.edges(graph.csr)).tolist())
+        if labelled and graph.node_labels is not None:
+            nx.set_node_attributes(
+                graphs[-1], dict(enumerate(graph.node_labels.tolist())), "feature"
+            )
+    return graphs

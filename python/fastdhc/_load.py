@@ -25,7 +25,7 @@ def load(path: PathLike) -> "GraphEstimator":
     --------
     >>> fastdhc.DHCE().fit(nx.karate_club_graph()).save(tmp_path / "model.safetensors")
     >>> fastdhc.load(tmp_path / "model.safetensors").width_
-    4
+    3
     """
     saved = read_model(path)
     if saved.estimator not in _ESTIMATORS:

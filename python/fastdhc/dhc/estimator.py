@@ -31,9 +31,9 @@ class DHCE(GraphEstimator):
 
     Examples
     --------
-    >>> model = fastdhc.DHCE().fit([nx.path_graph(5), nx.star_graph(4)])
+    >>> model = fastdhc.DHCE().fit([nx.path_graph(7), nx.star_graph(4)])
     >>> model.transform(nx.karate_club_graph()).round(4)
-    array([[2.8572, 2.0514, 1.6905]])
+    array([[2.8572, 2.0514, 1.7259, 1.7259]])
     """
 
     def __init__(

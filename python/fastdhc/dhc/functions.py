@@ -50,7 +50,7 @@ def dhce(
     Examples
     --------
     >>> fastdhc.dhce(nx.karate_club_graph()).round(4)
-    array([[2.8572, 2.0514, 1.7259, 1.6905]])
+    array([[2.8572, 2.0514, 1.7259]])
     """
     return embed_after(0, to_batch(graphs, options, annotated=False), width, n_threads, backend)
 

@@ -44,7 +44,11 @@ def read_targets(path: PathLike, names: Iterable[str], column: str | None = None
 
     width = len(rows[0].cells)
     key = max(range(width), key=lambda c: len({row.cells[c] for row in rows} & graph_of.keys()))
-    header = rows.pop(0).cells if rows[0].cells[key] not in graph_of else None
+    # A stray first row is no header: its class comes again below.
+    repeats = any(
+        a == b != "" for row in rows[1:] for a, b in zip(rows[0].cells, row.cells, strict=True)
+    )
+    header = None if rows[0].cells[key] in graph_of or repeats else rows.pop(0).cells
     chosen = _class_column(path, header or [""] * width, key, column)
 
     found: dict[str, str] = {}

@@ -51,6 +51,8 @@ class GraPHmax(GraphEstimator):
         Standardise hidden layers, and what the discriminators see.
     n_periphery_negatives, n_hierarchy_negatives : int
         n_P and n_H, drawn from the same mini-batch.
+    n_sampled_nodes : int
+        Input nodes of each graph that the hierarchical discriminator sees, beside the clusters.
     batch_size : int or None
         None trains on all graphs at once.
     learning_rate, max_epochs, patience
@@ -105,6 +107,7 @@ class GraPHmax(GraphEstimator):
         batch_norm: bool = True,
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
+        n_sampled_nodes: int = 16,
         batch_size: int | None = 128,
         learning_rate: float = 0.001,
         max_epochs: int = 40,
@@ -132,6 +135,7 @@ class GraPHmax(GraphEstimator):
         self.batch_norm = batch_norm
         self.n_periphery_negatives = n_periphery_negatives
         self.n_hierarchy_negatives = n_hierarchy_negatives
+        self.n_sampled_nodes = n_sampled_nodes
         self.batch_size = batch_size
         self.learning_rate = learning_rate
         self.max_epochs = max_epochs
@@ -262,6 +266,7 @@ class GraPHmax(GraphEstimator):
             batch_norm=self.batch_norm,
             n_periphery_negatives=self.n_periphery_negatives * (self.variant != "-P"),
             n_hierarchy_negatives=self.n_hierarchy_negatives * (self.variant != "-H"),
+            n_sampled_nodes=self.n_sampled_nodes,
             generator=generator,
         )
 

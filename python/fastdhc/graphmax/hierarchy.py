@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from fastdhc.graphmax.gin import GIN, GINLayer
 from fastdhc.graphmax.minibatch import MiniBatch
@@ -16,7 +17,7 @@ class Levels(NamedTuple):
     """What the hierarchy computes for a batch."""
 
     sums: list[Tensor]  # of each GIN layer's output over each graph; the last is the paper's x^G
-    clusters: Tensor | None  # Z of all intermediate levels, as (n_graphs, n_clusters, dim)
+    parts: list[Tensor]  # rows of Z at each level, as (n_graphs, n_rows, dim)
 
 
 def level_sizes(n_levels: int, first: int, ratio: float) -> list[int]:
@@ -48,20 +49,21 @@ class Hierarchy(nn.Module):
             for r, n in enumerate(sizes)
         )
 
-    def forward(self, batch: MiniBatch) -> Levels:
+    def forward(self, batch: MiniBatch, nodes: Tensor | None = None) -> Levels:
+        """`nodes` has a row for each graph, of the input nodes to count among its parts."""
         layers = self.embed_input(batch.x, batch.neighbour_sum)
         sums = [layer.finish(batch.graph_sum(layer.hidden)) for layer in layers]
         x, z = batch.x, layers[-1]
         times_a, transposed_products = batch.neighbour_sum, batch.graph_products
-        clusters = []
+        parts = [] if nodes is None else [z.finish(functional.embedding(nodes, z.hidden))]
         for pool, embed in zip(self.pool, self.embed, strict=True):
             p = pool(x, times_a).product().softmax(dim=-1)  # Equation 3
             x, a = transposed_products(p, z.hidden, times_a(p))  # Equation 4: P^T Z and P^T A P
             x, times_a, transposed_products = z.finish(x), a.matmul, _dense_products
             z = embed(x, times_a)
-            clusters.append(z.product())
-            sums.append(clusters[-1].sum(dim=1))
-        return Levels(sums, torch.cat(clusters, dim=1) if clusters else None)
+            parts.append(z.product())
+            sums.append(parts[-1].sum(dim=1))
+        return Levels(sums, parts)
 
 
 def _dense_products(left: Tensor, *rights: Tensor) -> list[Tensor]:

@@ -40,6 +40,11 @@ class MiniBatch:
         """Return integers as a tensor on the batch's device."""
         return torch.from_numpy(array.astype(np.int64)).to(self.device)
 
+    def sample_nodes(self, count: int, rng: np.random.Generator) -> Tensor:
+        """Return a row of random nodes for each graph."""
+        offsets = self.csr.graph_offsets[:, None]
+        return self.index(rng.integers(offsets[:-1], offsets[1:], (len(self), count)))
+
     def graph_mean(self, rows: Tensor) -> Tensor:
         """Return the mean row of each graph, and zeros for a graph without nodes."""
         return self.graph_sum(rows) / self.index(np.maximum(self.n_nodes, 1))[:, None]

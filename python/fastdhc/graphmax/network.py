@@ -22,7 +22,7 @@ class GraPHmaxNetwork(nn.Module):
         The nodes of each intermediate level.
     n_periphery_negatives, n_hierarchy_negatives : int
         Zero leaves that discriminator out.
-    dim, n_layers, readout, batch_norm
+    dim, n_layers, readout, batch_norm, n_sampled_nodes
         As for `GraPHmax`.
     generator : torch.Generator, optional
         Draws the first weights, in place of torch's global generator.
@@ -39,10 +39,12 @@ class GraPHmaxNetwork(nn.Module):
         batch_norm: bool = True,
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
+        n_sampled_nodes: int = 16,
         generator: torch.Generator | None = None,
     ) -> None:
         super().__init__()
         self.hierarchy = Hierarchy(n_features, dim, n_layers, sizes, batch_norm, generator)
+        self.n_sampled_nodes = n_sampled_nodes
         self._n_sums = n_layers + len(sizes) if readout == "all" else 1
         self.width = dim * self._n_sums
 
@@ -51,21 +53,24 @@ class GraPHmaxNetwork(nn.Module):
                 return None
             return Discriminator(self.width, part_width, n_negatives, batch_norm, generator)
 
+        has_parts = bool(sizes or n_sampled_nodes)
         self.periphery_discriminator = discriminator(n_features, n_periphery_negatives)
-        self.hierarchy_discriminator = discriminator(dim, n_hierarchy_negatives if sizes else 0)
+        self.hierarchy_discriminator = discriminator(dim, n_hierarchy_negatives * has_parts)
 
     def forward(self, batch: MiniBatch) -> Tensor:
         return self._vectors(self.hierarchy(batch))
 
     def loss(self, batch: MiniBatch, summaries: Tensor, rng: np.random.Generator) -> Tensor:
-        """Return the loss of two or more graphs. `summaries` has the mean row of each one's S."""
-        levels = self.hierarchy(batch)
+        """Return the loss of two or more non-empty graphs, given the mean row of each one's S."""
+        nodes = batch.sample_nodes(self.n_sampled_nodes, rng) if self.n_sampled_nodes else None
+        levels = self.hierarchy(batch, nodes)
         vectors = self._vectors(levels)
         loss = vectors.new_zeros(())
         if self.periphery_discriminator is not None:
             loss += self.periphery_discriminator(vectors, summaries[:, None], rng)  # Equation 5
         if self.hierarchy_discriminator is not None:
-            loss += self.hierarchy_discriminator(vectors, levels.clusters, rng)  # Equation 6
+            parts = torch.cat(levels.parts, dim=1)
+            loss += self.hierarchy_discriminator(vectors, parts, rng)  # Equation 6
         return loss
 
     def _vectors(self, levels: Levels) -> Tensor:

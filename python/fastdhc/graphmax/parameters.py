@@ -16,6 +16,7 @@ _MINIMA = {
     "n_clusters": 1,
     "n_periphery_negatives": 1,
     "n_hierarchy_negatives": 1,
+    "n_sampled_nodes": 0,
     "batch_size": 2,
     "max_epochs": 0,
     "max_steps": 1,
@@ -45,5 +46,5 @@ def check_parameters(given: Mapping[str, Any]) -> None:
         raise InputError("encoder_hidden must list the width of each hidden layer, as in (128,)")
     for width in given["encoder_hidden"]:
         require_integer("encoder_hidden", width, 1)
-    if given["variant"] == "-P" and given["n_levels"] == 2:
+    if given["variant"] == "-P" and given["n_levels"] == 2 and not given["n_sampled_nodes"]:
         raise InputError('variant="-P" with n_levels=2 has no discriminator left; add a level')

@@ -9,6 +9,7 @@ _IN_ALL = {
     "n_clusters": None,
     "readout": "top",
     "batch_norm": False,
+    "n_sampled_nodes": 0,
     "batch_size": None,
     "learning_rate": 0.001,
     "max_epochs": 3000,

@@ -1,11 +1,16 @@
 """GraPHmax's hierarchy as a PyG user would write it. The discriminators and the loop are shared."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import nn
 from torch_geometric.data import Batch, Data
 from torch_geometric.nn import DenseGINConv, GINConv, dense_diff_pool, global_add_pool
 from torch_geometric.utils import to_dense_adj, to_dense_batch
+
+from fastdhc.graphmax.hierarchy import Levels
+from fastdhc.graphs.csr import rows_of
 
 
 class _Rows(nn.Module):
@@ -35,10 +40,10 @@ class PygHierarchy(nn.Module):
             conv(_Rows(dim if depth else n_features, dim, dim), train_eps=True)
             for depth in range(n_layers)
         )
-        self.pool = conv(_Rows(n_features, max(n_clusters, 32), n_clusters), train_eps=True)
         self.top = DenseGINConv(_Rows(dim, dim, dim), train_eps=True)
+        self.pool = conv(_Rows(n_features, max(n_clusters, 32), n_clusters), train_eps=True)
 
-    def forward(self, batch):
+    def forward(self, batch, nodes=None):
         adjacency = to_dense_adj(batch.edge_index, batch.batch)
         if self.dense:
             h, mask = to_dense_batch(batch.x, batch.batch)
@@ -49,6 +54,7 @@ class PygHierarchy(nn.Module):
         for layer in self.layers:
             h = layer(h, *graph)
             sums.append(h.sum(dim=1) if self.dense else global_add_pool(h, batch.batch))
+        parts = [] if nodes is None else [(h[mask] if self.dense else h)[nodes]]
         if not self.dense:
             (h, mask), (scores, _) = (
                 to_dense_batch(h, batch.batch),
@@ -56,15 +62,25 @@ class PygHierarchy(nn.Module):
             )
         x, pooled_adjacency, _, _ = dense_diff_pool(h, adjacency, scores, mask)
         clusters = self.top(x, pooled_adjacency)
-        return [*sums, clusters.sum(dim=1)], clusters
+        return Levels([*sums, clusters.sum(dim=1)], [*parts, clusters])
+
+
+def to_data(arrays, x):
+    edge_index = np.stack([rows_of(arrays.indptr), arrays.indices]).astype(np.int64)
+    return Data(torch.from_numpy(x), torch.from_numpy(edge_index))
 
 
 def loader(encoded):
     """Return the function that collates the graphs at some positions, as PyG's DataLoader does."""
-    items = []
-    for position in range(len(encoded)):
-        graph = encoded[[position]]
-        rows = np.repeat(np.arange(len(graph.csr.indptr) - 1), np.diff(graph.csr.indptr))
-        edge_index = torch.from_numpy(np.stack([rows, graph.csr.indices]))
-        items.append(Data(torch.from_numpy(graph.matrix()), edge_index))
-    return lambda positions: Batch.from_data_list([items[position] for position in positions])
+    items = [to_data(g.csr, g.matrix()) for g in (encoded[[i]] for i in range(len(encoded)))]
+
+    def collate(positions):
+        batch = Batch.from_data_list([items[position] for position in positions])
+        batch.sample_nodes = partial(_sample_nodes, batch.ptr.numpy()[:, None])
+        return batch
+
+    return collate
+
+
+def _sample_nodes(offsets, count, rng):
+    return torch.from_numpy(rng.integers(offsets[:-1], offsets[1:], (len(offsets) - 1, count)))

@@ -1,0 +1,93 @@
+"""The kernels on prepared batches: beside igraph and NetworKit, a plain sweep, and each other."""
+
+import argparse
+import subprocess
+import sys
+import timeit
+from functools import partial
+from unittest import mock
+
+import fastdhc
+from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
+from benchmarks.suite import inputs, peers
+from fastdhc import _backends
+from fastdhc._backends import _core
+
+
+def against_peers(batch):
+    calls = [
+        peers.igraph_coreness(batch),
+        peers.networkit_coreness(batch, 2),
+        partial(fastdhc.dhce, batch, n_threads=2),
+        partial(fastdhc.dhce, batch, n_threads=1),
+        partial(fastdhc.coreness, batch, n_threads=2),
+        partial(fastdhc.GraphBatch.from_csr, *batch.csr, n_threads=2),
+        batch.indices.max,
+    ]
+    igraph, networkit, dhce, alone, coreness, check, read = best_of_each(calls)
+    peer = min(igraph, networkit)
+    times = map(duration, (peer, dhce))
+    return *times, *map(
+        ratio, (peer / dhce, peer / coreness, alone / dhce, check / dhce, dhce / read)
+    )
+
+
+def against_sweep(batch):
+    kernels = _core.Backend("portable")
+
+    def portable():
+        with mock.patch.object(_backends, "select", lambda _: kernels):
+            fastdhc.dhce(batch, n_threads=1)
+
+    calls = [partial(fastdhc.dhce, batch, n_threads=1, backend=name) for name in ("cpp", "numba")]
+    sweep, plain, best, numba = best_of_each([peers.plain_sweep(batch), portable, *calls])
+    return duration(sweep), *map(ratio, (sweep / best, sweep / plain, sweep / numba, numba / best))
+
+
+def overheads():
+    def start_up(source):
+        return partial(subprocess.run, [sys.executable, "-c", source], check=True)
+
+    small = inputs.uniform(30, 45)
+    call = min(timeit.repeat(lambda: fastdhc.dhce(small), number=1000)) / 1000
+    sources = "import scipy.sparse", "import fastdhc", "import fastdhc; fastdhc.dhce([[0]])"
+    print_header("what", "time")
+    print_row("`dhce` on a prepared 30-node graph", duration(call))
+    for source, seconds in zip(sources, best_of_each(list(map(start_up, sources))), strict=True):
+        print_row(f'`python -c "{source}"`', duration(seconds))
+
+
+TABLES = {
+    "peers": (
+        against_peers,
+        [
+            "peer",
+            "`dhce`",
+            "`dhce` gain",
+            "`coreness` gain",
+            "2 threads / 1",
+            "`from_csr` / `dhce`",
+            "`dhce` / one read",
+        ],
+    ),
+    "sweep": (against_sweep, ["sweep", "AVX2 gain", "portable gain", "numba gain", "numba / C++"]),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=[*TABLES, "overheads"])
+    parser.add_argument("inputs", nargs="*", help="parts of their names; by default all")
+    arguments = parser.parse_args()
+    if arguments.table == "overheads":
+        overheads()
+        return
+    measure, titles = TABLES[arguments.table]
+    print_header("input", *titles)
+    for name, make in inputs.ALL.items():
+        if any(part in name for part in arguments.inputs or [""]):
+            print_row(name, *measure(make()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+import fastdhc
+
+torch = pytest.importorskip("torch")
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("hardware: no CUDA device")
+    return request.param
+
+
+@pytest.fixture(params=["fused", "torch_scatter"])
+def aggregation(request):
+    if request.param == "torch_scatter":
+        pytest.importorskip("torch_scatter")
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def graphs():
+    """Of very different sizes, with an empty graph, a lone node, labels and attributes."""
+    batch = fastdhc.as_batch(nx.gnp_random_graph(n, 0.3, seed=n) for n in (7, 0, 1, 40, 3, 12, 9))
+    rng = np.random.default_rng(0)
+    n_nodes = batch.n_nodes.sum()
+    return batch.annotate(
+        node_labels=rng.choice(list("CNO"), n_nodes), node_attributes=rng.normal(size=(n_nodes, 2))
+    )
