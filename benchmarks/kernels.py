@@ -33,10 +33,11 @@ def against_peers(batch):
 
 
 def against_sweep(batch):
-    kernels = _core.Backend("portable")
+    def select(_):
+        return _core.Backend("portable")
 
     def portable():
-        with mock.patch.object(_backends, "select", lambda _: kernels):
+        with mock.patch.object(_backends, "select", new=select):
             fastdhc.dhce(batch, n_threads=1)
 
     calls = [partial(fastdhc.dhce, batch, n_threads=1, backend=name) for name in ("cpp", "numba")]

@@ -32,7 +32,7 @@ class _Rows(nn.Module):
 class PygHierarchy(nn.Module):
     """Three levels. The input level uses GINConv or, if `dense`, DenseGINConv."""
 
-    def __init__(self, n_features, dense, dim=128, n_layers=3, n_clusters=8):
+    def __init__(self, n_features, dense, dim=64, n_layers=5, n_clusters=8):
         super().__init__()
         conv = DenseGINConv if dense else GINConv
         self.dense = dense

@@ -68,7 +68,7 @@ def test_hierarchy(graphs, batch, device, sizes):
 
 def test_periphery_and_reconstruction(graphs, batch, device):
     encoder = unsettled(PeripheryEncoder(batch.x.shape[1], (5, 4)), device)
-    encoder.gin[-1].second.weight.data *= 0.01  # keeps softplus from its linear shortcut
+    encoder.gin[-1].second.weight.data *= 0.01  # keeps the logits moderate
     peripheries, on_edges, off_edges = [], [], []
     for a, x in one_by_one(graphs, batch):
         h = gin(encoder.gin, a, x)[-1]

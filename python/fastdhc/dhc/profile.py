@@ -68,16 +68,16 @@ class DHCProfile(GraphEstimator):
         if not len(keys):
             raise InputError("DHCProfile found no node to learn its columns from; give more graphs")
         counts = _count(items, keys)
-        n_graphs = np.diff(counts.indptr)
+        n_graphs = np.bincount(counts.indices)
         common = np.flatnonzero(n_graphs >= min(_MIN_GRAPHS, n_graphs.max() // 10))
         kept = np.sort(common[np.argsort(-n_graphs[common], kind="stable")[:MAX_COLUMNS]])
         self.labels_, self.keys_ = labels, keys[kept]
-        return counts[:, kept].tocsr()
+        return counts[:, kept]
 
     def transform(self, X: Graphs) -> sparse.csr_array:
         """Return a sparse row of counts for each graph. Types new to the model are left out."""
         check_is_fitted(self)
-        return _count(self._items(with_joint_labels(as_batch(X)), self.labels_), self.keys_).tocsr()
+        return _count(self._items(with_joint_labels(as_batch(X)), self.labels_), self.keys_)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Say in words what each column counts."""
@@ -137,19 +137,19 @@ class DHCProfile(GraphEstimator):
         self.get_feature_names_out()
 
 
-def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csc_array:
+def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csr_array:
     """Return graphs x keys, as the product of graphs x groups and groups x keys."""
-    blocks = []
+    left, right = [], []
     for items in parts:
         n_groups, n_graphs = len(items.keys), len(items.offsets) - 1
-        by_graph = _ones(items.groups, items.offsets, (n_graphs, n_groups)).tocsc()
-        by_graph.sum_duplicates()
+        by_graph = _ones(items.groups, items.offsets, (n_graphs, n_groups))
+        left.append(by_graph @ sparse.eye_array(n_groups, format="csr"))  # adds up, with no sort
         columns = np.minimum(np.searchsorted(keys, items.keys), len(keys) - 1)
         known = keys[columns] == items.keys
-        by_group = _ones(columns[known], csr.offsets_of(known.sum(axis=1)), (n_groups, len(keys)))
-        blocks.append((by_graph, by_group.tocsc()))
-    left, right = zip(*blocks, strict=True)
-    return sparse.hstack(left, format="csc") @ sparse.vstack(right, format="csc")
+        right.append(
+            _ones(columns[known], csr.offsets_of(known.sum(axis=1)), (n_groups, len(keys)))
+        )
+    return sparse.hstack(left, format="csr") @ sparse.vstack(right, format="csr")
 
 
 def _ones(indices: Array, indptr: Array, shape: tuple[int, int]) -> sparse.csr_array:

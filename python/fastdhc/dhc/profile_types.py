@@ -26,7 +26,7 @@ class View(NamedTuple):
 # Saved models hold keys, so a change to anything below needs a new format version.
 VIEWS = [
     *(View(False, view) for view in [(), (DEGREE,), (H1,), (H2,), (H4,), (H8,), (CORE,)]),
-    *(View(True, view) for view in [(), (DEGREE,), (CORE,)]),
+    *(View(True, view) for view in [(), (DEGREE,), (CORE,), (DEGREE, H1), (DEGREE, CORE)]),
 ]
 _VALUE_BITS = 7  # and the label takes 11
 _END_BITS, _VIEW_SHIFT = 28, 57  # the labelled flag lies between

@@ -1,7 +1,8 @@
 """The two sparse sums of a GIN, through torch-scatter or through torch alone."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, Protocol, TypeAlias
 
 import torch
 from torch import Tensor
@@ -9,14 +10,21 @@ from torch.nn.functional import embedding_bag
 
 from fastdhc._errors import InputError
 
+RowMap: TypeAlias = Callable[[Tensor], Tensor]
+
+
+class NeighbourSum(Protocol):
+    def __call__(self, x: Tensor, own_weight: Tensor | None = None, /) -> Tensor:
+        """Return A x, plus `own_weight` times x."""
+
 
 class Aggregation(Protocol):
     """Sums of rows, with gradients."""
 
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> Callable[[Tensor], Tensor]:
-        """Return x -> A x, for the symmetric 0/1 matrix A of these CSR arrays."""
+    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
+        """Return the sum for the symmetric 0/1 matrix A of these CSR arrays."""
 
-    def segment_sum(self, offsets: Tensor) -> Callable[[Tensor], Tensor]:
+    def segment_sum(self, offsets: Tensor) -> RowMap:
         """Return the function that adds up the rows between successive offsets."""
 
 
@@ -28,6 +36,11 @@ def select_aggregation(name: str) -> Aggregation:
             f'aggregation={name!r} is not usable: give "auto", "fused" or "torch_scatter"'
         )
     return Fused()
+
+
+def with_own_rows(times_a: RowMap) -> NeighbourSum:
+    """Complete x -> A x, which must return a new tensor, to a NeighbourSum."""
+    return lambda x, weight=None: times_a(x) if weight is None else times_a(x).addcmul_(x, weight)
 
 
 class Scatter:
@@ -43,11 +56,11 @@ class Scatter:
             ) from error
         self._scatter_sum: Callable[..., Tensor] = scatter_sum
 
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> Callable[[Tensor], Tensor]:
+    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
         sum_by_node = self.segment_sum(indptr)
-        return lambda x: sum_by_node(x.index_select(0, indices))
+        return with_own_rows(lambda x: sum_by_node(x.index_select(0, indices)))
 
-    def segment_sum(self, offsets: Tensor) -> Callable[[Tensor], Tensor]:
+    def segment_sum(self, offsets: Tensor) -> RowMap:
         owners = torch.repeat_interleave(offsets.diff())
         return lambda x: self._scatter_sum(x, owners, dim=0, dim_size=len(offsets) - 1)
 
@@ -55,39 +68,46 @@ class Scatter:
 class Fused:
     """Gathers and adds in one kernel, so that no edges x features array exists."""
 
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> Callable[[Tensor], Tensor]:
-        multiply = _bag_sum(indptr, indices)
-        return lambda x: _apply_linear(x, multiply, multiply)
+    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
+        product = with_own_rows(partial(_bag_sum, indptr, indices))
+        apply: Callable[..., Tensor] = _SymmetricProduct.apply
+        return lambda x, weight=None: apply(x, weight, product)
 
-    def segment_sum(self, offsets: Tensor) -> Callable[[Tensor], Tensor]:
+    def segment_sum(self, offsets: Tensor) -> RowMap:
         owners = torch.repeat_interleave(offsets.diff())
-        add = _bag_sum(offsets, torch.arange(len(owners), device=offsets.device))
-        return lambda x: _apply_linear(x, add, lambda y: y.index_select(0, owners))
+        add = partial(_bag_sum, offsets, torch.arange(len(owners), device=offsets.device))
+        apply: Callable[..., Tensor] = _SegmentSum.apply
+        return lambda x: apply(x, add, owners)
 
 
-def _bag_sum(offsets: Tensor, members: Tensor) -> Callable[[Tensor], Tensor]:
-    # Detached, since embedding_bag would otherwise prepare a backward pass of its own.
-    return lambda x: embedding_bag(
-        members, x.detach().contiguous(), offsets, mode="sum", include_last_offset=True
-    )
+def _bag_sum(offsets: Tensor, members: Tensor, x: Tensor) -> Tensor:
+    # Detached, since embedding_bag would otherwise prepare a slow backward pass of its own.
+    rows = x.detach().contiguous()
+    return embedding_bag(members, rows, offsets, mode="sum", include_last_offset=True)
 
 
-class _LinearMap(torch.autograd.Function):
-    """A linear map whose transpose is known, and cheaper than the one torch would derive."""
-
-    @staticmethod
-    def forward(
-        ctx: Any,
-        x: Tensor,
-        apply: Callable[[Tensor], Tensor],
-        transpose: Callable[[Tensor], Tensor],
-    ) -> Tensor:
-        ctx.maps = transpose, apply
-        return apply(x)
+class _SymmetricProduct(torch.autograd.Function):
+    """A + weight I is symmetric, so the backward pass is the same call."""
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return _apply_linear(gradient, *ctx.maps), None, None
+    def forward(ctx: Any, x: Tensor, weight: Tensor | None, product: NeighbourSum) -> Tensor:
+        ctx.save_for_backward(x, weight)
+        ctx.product = product
+        return product(x, weight)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        x, weight = ctx.saved_tensors
+        of_x = ctx.product(gradient, weight) if ctx.needs_input_grad[0] else None
+        return of_x, None if weight is None else gradient.flatten() @ x.flatten(), None
 
 
-_apply_linear: Callable[..., Tensor] = _LinearMap.apply
+class _SegmentSum(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, add: RowMap, owners: Tensor) -> Tensor:
+        ctx.owners = owners
+        return add(x)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        return gradient.index_select(0, ctx.owners), None, None

@@ -5,8 +5,9 @@ import math
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import batch_norm, softplus
+from torch.nn.functional import batch_norm, logsigmoid
 
+from fastdhc._types import Array
 from fastdhc.graphmax.gin import linear
 
 
@@ -40,9 +41,9 @@ class Discriminator(nn.Module):
         )
         logits = parts @ probes.view(n_graphs, -1, width).mT + self.bias
         matched, unmatched = logits[..., 0], logits[..., 1:]
-        return softplus(-matched).mean() + softplus(unmatched).mean()
+        return -logsigmoid(matched).mean() - logsigmoid(-unmatched).mean()
 
-    def partners(self, n_graphs: int, rng: np.random.Generator) -> np.ndarray:
+    def partners(self, n_graphs: int, rng: np.random.Generator) -> Array:
         """Return for each graph itself, then others. Each graph serves equally often as another."""
         ring = rng.permutation(n_graphs)
         steps = np.arange(min(self.n_negatives + 1, n_graphs))

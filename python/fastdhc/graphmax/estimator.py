@@ -91,18 +91,18 @@ class GraPHmax(GraphEstimator):
     >>> graphs = [nx.path_graph(5), nx.star_graph(6), nx.cycle_graph(4)]
     >>> model = fastdhc.GraPHmax(dim=16, max_epochs=5, random_state=0).fit(graphs)
     >>> model.transform(nx.karate_club_graph()).shape
-    (1, 64)
+    (1, 96)
     """
 
     def __init__(
         self,
-        dim: int = 128,
+        dim: int = 64,
         *,
         variant: str = "full",
         n_levels: int = 3,
         n_clusters: int | None = 8,
         pool_ratio: float = 0.5,
-        n_layers: int = 3,
+        n_layers: int = 5,
         readout: str = "all",
         batch_norm: bool = True,
         n_periphery_negatives: int = 8,
@@ -110,11 +110,11 @@ class GraPHmax(GraphEstimator):
         n_sampled_nodes: int = 16,
         batch_size: int | None = 128,
         learning_rate: float = 0.001,
-        max_epochs: int = 40,
-        patience: int = 10,
-        max_steps: int | None = 5000,
-        encoder_hidden: Sequence[int] = (128,),
-        encoder_epochs: int = 5,
+        max_epochs: int = 150,
+        patience: int = 30,
+        max_steps: int | None = 2000,
+        encoder_hidden: Sequence[int] = (64,),
+        encoder_epochs: int = 10,
         encoder_patience: int = 3,
         pairs_a_node: int = 8,
         max_degree: int = 64,

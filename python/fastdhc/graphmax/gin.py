@@ -1,12 +1,14 @@
 """The GIN layer (Equation 1), on any adjacency that can multiply a matrix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from fastdhc.graphmax.aggregation import NeighbourSum
 
 
 class Factored(NamedTuple):
@@ -53,15 +55,15 @@ class GINLayer(nn.Module):
         self.norm = nn.BatchNorm1d(n_hidden) if batch_norm else nn.Identity()
         self.second = linear(n_hidden, n_out, generator, bias=False)
 
-    def forward(self, h: Tensor | Factored, neighbour_sum: Callable[[Tensor], Tensor]) -> Factored:
+    def forward(self, h: Tensor | Factored, neighbour_sum: NeighbourSum) -> Factored:
         """`h` has a row for each node, and may have a leading axis of graphs."""
         weight: Tensor = self.first.weight
         if isinstance(h, Factored):
             weight = weight @ h.weight
             h = h.hidden
-        total = neighbour_sum(h) + (1 + self.epsilon) * h
+        total = neighbour_sum(h, 1 + self.epsilon)
         hidden = self.norm(functional.linear(total.flatten(0, -2), weight, self.first.bias)).relu_()
-        return Factored(hidden.unflatten(0, h.shape[:-1]), self.second.weight)
+        return Factored(hidden.view(*h.shape[:-1], hidden.shape[1]), self.second.weight)
 
 
 class GIN(nn.ModuleList):
@@ -78,7 +80,7 @@ class GIN(nn.ModuleList):
             GINLayer(a, n_hidden, b, batch_norm, generator) for a, b in pairwise(sizes)
         )
 
-    def forward(self, x: Tensor, neighbour_sum: Callable[[Tensor], Tensor]) -> list[Factored]:
+    def forward(self, x: Tensor, neighbour_sum: NeighbourSum) -> list[Factored]:
         outputs: list[Factored] = []
         for layer in self:
             outputs.append(layer(outputs[-1] if outputs else x, neighbour_sum))

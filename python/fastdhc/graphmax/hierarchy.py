@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastdhc.graphmax.gin import GIN, GINLayer
+from fastdhc.graphmax.aggregation import with_own_rows
+from fastdhc.graphmax.gin import GIN, Factored, GINLayer
 from fastdhc.graphmax.minibatch import MiniBatch
 
 _MIN_POOL_HIDDEN = 32
@@ -57,13 +58,18 @@ class Hierarchy(nn.Module):
         times_a, transposed_products = batch.neighbour_sum, batch.graph_products
         parts = [] if nodes is None else [z.finish(functional.embedding(nodes, z.hidden))]
         for pool, embed in zip(self.pool, self.embed, strict=True):
-            p = pool(x, times_a).product().softmax(dim=-1)  # Equation 3
+            p = _row_softmax(pool(x, times_a))  # Equation 3
             x, a = transposed_products(p, z.hidden, times_a(p))  # Equation 4: P^T Z and P^T A P
-            x, times_a, transposed_products = z.finish(x), a.matmul, _dense_products
+            x, times_a, transposed_products = z.finish(x), with_own_rows(a.matmul), _dense_products
             z = embed(x, times_a)
             parts.append(z.product())
             sums.append(parts[-1].sum(dim=1))
         return Levels(sums, parts)
+
+
+def _row_softmax(scores: Factored) -> Tensor:
+    # Rows are too short for vector instructions, so work on the transpose.
+    return (scores.weight @ scores.hidden.mT).softmax(dim=-2).mT.contiguous()
 
 
 def _dense_products(left: Tensor, *rights: Tensor) -> list[Tensor]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import softplus
+from torch.nn.functional import logsigmoid
 
 from fastdhc._types import Array
 from fastdhc.graphmax.gin import GIN
@@ -19,7 +19,7 @@ class PeripheryEncoder(nn.Module):
     def __init__(
         self,
         n_features: int,
-        hidden: Sequence[int] = (128,),
+        hidden: Sequence[int] = (64,),
         *,
         batch_norm: bool = True,
         generator: torch.Generator | None = None,
@@ -59,11 +59,10 @@ class PeripheryEncoder(nn.Module):
         def mean_loss(sign: int, first: Array, second: Array, weights: Array) -> Tensor:
             ends = (h.index_select(0, batch.index(end)) for end in (first, second))
             shares = torch.from_numpy(weights / max(weights.sum(), 1)).to(h)
-            return shares @ softplus(sign * torch.linalg.vecdot(*ends))
+            return -shares @ logsigmoid(sign * torch.linalg.vecdot(*ends))
 
-        return mean_loss(-1, low[chosen], high[chosen], edge_weights) + mean_loss(
-            1, first, second, pair_weights
-        )
+        on_edges = mean_loss(+1, low[chosen], high[chosen], edge_weights)
+        return on_edges + mean_loss(-1, first, second, pair_weights)
 
 
 def _all_or_sample(counts: Array, budget: Array, rng: np.random.Generator) -> tuple[Array, ...]:
