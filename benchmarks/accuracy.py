@@ -20,7 +20,7 @@ from fastdhc.graphmax import MiniBatch, NodeFeatures
 SETS = [*GRAPHMAX_ACCURACY, "MSRC_9"]
 TABLES = {
     "logistic": ["GraPHmax", "untrained", "feature sum"],
-    "trees": ["DHCProfile", "WL subtrees", "LDP", "Graph2Vec", "GraPHmax", "DHC-E"],
+    "trees": ["DHCProfile", "WL subtrees", "LDP", "Graph2Vec", "GraPHmax"],
 }
 FITTED_IN_FOLDS = {"DHCProfile": fastdhc.DHCProfile(), "WL subtrees": SubtreeCounts()}
 
@@ -32,8 +32,6 @@ def embed(method, graphs, seed):
     if method == "feature sum":
         batch = MiniBatch(NodeFeatures.learn(graphs).encode(graphs))
         return batch.graph_sum(batch.x).numpy()
-    if method == "DHC-E":
-        return fastdhc.dhce(graphs)
     options = (
         {"attributed": graphs.node_labels is not None, "seed": seed}
         if method == "Graph2Vec"

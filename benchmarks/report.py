@@ -18,11 +18,11 @@ def best_seconds(call, budget=0.5, at_least=3):
 
 
 def best_of_each(calls, n_turns=3, budget=0.1):
-    """Time calls in turns, so that a slow spell meets them all. Long ones run once."""
+    """Time calls in turns, so that a slow spell meets them all. Long ones run twice."""
     best = [float("inf")] * len(calls)
     for turn in range(n_turns):
         for number, call in enumerate(calls):
-            if turn == 0 or best[number] < 3:
+            if turn < 2 or best[number] < 3:
                 best[number] = min(best[number], best_seconds(call, budget, at_least=1))
     return best
 

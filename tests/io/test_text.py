@@ -97,6 +97,11 @@ def test_networkx_edge_data(read_text):
     assert edges_of(read_text(text, threshold=0.5), named=True) == pairs(["bc", "ac"])
 
 
+def test_gephi_edge_table(read_text):
+    text = "Source,Target,Type,Weight\nBjo\u0308rn,b,Undirected,1\nBj\u00f6rn,c,Undirected,2\n"
+    assert edges_of(read_text(text), named=True) == pairs([("Björn", "b"), ("Björn", "c")])
+
+
 def test_n_nodes_adds_isolated_ones(read_text):
     batch = read_text("1,2\n2,4\n4,1\n", n_nodes=5)
     assert batch.node_names.tolist() == [0, 1, 2, 3, 4]

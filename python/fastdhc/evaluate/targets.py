@@ -8,6 +8,7 @@ import numpy as np
 
 from fastdhc._errors import InputError
 from fastdhc._types import Array, PathLike
+from fastdhc.graphs.tables import composed
 from fastdhc.io import archives, text
 from fastdhc.io.discovery import READERS
 from fastdhc.io.headers import HEAD_ROWS, Row, ragged
@@ -35,7 +36,7 @@ def read_targets(path: PathLike, names: Iterable[str], column: str | None = None
     >>> fastdhc.evaluate.read_targets(tmp_path / "groups.csv", ["s1.csv", "s2.csv"])
     array(['patient', 'control'], dtype=object)
     """
-    names = list(map(str, names))
+    names = [composed(str(name)) for name in names]
     rows = _read_rows(Path(path).expanduser())
     stems = Counter(map(_stem, dict.fromkeys(names)))
     # The quote is what `embed` puts before a name that a spreadsheet would run.
@@ -79,7 +80,7 @@ def _read_rows(path: Path) -> list[Row]:
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
             raise ragged(source, row, len(rows[0].cells))
-    return rows
+    return [Row(line, list(map(composed, cells))) for line, cells in rows]
 
 
 def _class_column(path: PathLike, header: list[str], key: int, column: str | None) -> int:

@@ -12,7 +12,7 @@ from fastdhc._types import Array
 from fastdhc.graphs import columns, csr
 from fastdhc.graphs.draft import Entries, Reading
 from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table
+from fastdhc.graphs.tables import Table, composed
 
 EXACT_FLOATS = 2**53
 _WHOLE = re.compile(r"[+-]?\d{1,40}(\.\d*)?([eE]\+?\d{1,2})?", re.ASCII)
@@ -126,7 +126,7 @@ def _bad_id(table: Table, row: int, cell: object) -> InputError:
 
 
 def _number_names(table: Table, ends: Array, rules: Rules) -> tuple[Array, Array]:
-    cells = ends.ravel().tolist()
+    cells = list(map(composed, ends.ravel().tolist()))
     position = dict(zip(dict.fromkeys(cells), count()))
     nodes = np.fromiter(map(position.__getitem__, cells), np.int64, len(cells)).reshape(-1, 2)
     if "" in position:

@@ -77,7 +77,7 @@ def _matrix(table: Table, rules: Rules) -> Matrices:
         position = {name: column for column, name in enumerate(table.header)}
         if len(position) == n_rows and position.keys() == set(row_names):
             values, names = values[:, [position[name] for name in row_names]], row_names
-        elif not all(map(str.isdecimal, row_names)):
+        elif all(row_names) and not all(map(str.isdecimal, row_names)):
             names = row_names
     return Matrices(
         values[None],

@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -86,6 +88,10 @@ class Table:
                 f"{cells[at][:40]!r} is not a number; write {hint}"
             )
         return np.array(values, float).reshape(self.cells.shape)
+
+
+# One letter with an accent can be stored in two ways, as macOS and Windows do.
+composed: Callable[[str], str] = partial(unicodedata.normalize, "NFC")
 
 
 def as_text(cells: Array) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastdhc._errors import InputError
+from fastdhc.graphs.edge_list import find_end_columns
 from fastdhc.graphs.tables import Table, to_number
 from fastdhc.io.source import NotAGraphError, Source
 from fastdhc.io.writing import is_own_header
@@ -104,7 +105,7 @@ def _count_header_rows(rows: list[list[str]]) -> int:
         return int(len(rows) > 1 and _is_word(first[0]) and not _is_word(rows[1][0]))
     wordy = list(takewhile(_is_all_words, rows[:3]))
     body = [cells for cells in rows[len(wordy) :] if len(cells) == len(first)]
-    if wordy and first[0] == "":
+    if wordy and (first[0] == "" or (len(first) > 3 and find_end_columns(first))):
         return 1
     if wordy and body and not any(_is_word(cells[1]) for cells in body):
         named_again = len(first) == 2 and any(cells[0] in first for cells in body)
