@@ -107,7 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=["timing", "accuracy"])
     parser.add_argument("--quick", action="store_true", help="four small sets, and 20 repeats")
-    parser.add_argument("--seconds", type=int, default=60, help="the cap on a baseline's time")
+    parser.add_argument("--seconds", type=int, default=40, help="the cap on a baseline's time")
     parser.add_argument("--gigabytes", type=int, default=8, help="the cap on its memory")
     parser.add_argument("--picture", type=Path, default=Path("build/timing.png"))
     arguments = parser.parse_args()

@@ -38,7 +38,7 @@ DHCE_ACCURACY = {
     "M8": (0.780, 0.847, 0.839, 0.947),
 }
 
-# Bandyopadhyay, Aggarwal and Murty 2020. Columns: GraPHmax, +NF, +EF, -P, -H.
+# Bandyopadhyay et al. 2020. Columns: GraPHmax, +NF, +EF, -P, -H.
 GRAPHMAX_ACCURACY = {
     "MUTAG": (94.22, 89.47, 92.44, 89.33, 90.50),
     "PTC_MR": (68.02, 63.12, 63.43, 60.60, 57.28),

@@ -108,11 +108,10 @@ def h_index_flow(graph: Graphs, *, max_rounds: int = 8, ax: "Axes | None" = None
     orders = _spread(len(entropies), require_integer("max_rounds", max_rounds, 2))
     bins = binned(rounds(batch, orders, None, None))
     ax = _axes(ax)
-    from matplotlib import cm, colors, ticker
+    from matplotlib import cm, colors
 
-    highest = int(BIN_STARTS[bins.max()])
-    scale = cm.ScalarMappable(colors.PowerNorm(0.5, 0, max(highest, 1)), "viridis")
-    palette = scale.to_rgba(BIN_STARTS[: bins.max() + 1])
+    scale = cm.ScalarMappable(colors.Normalize(bins.min() - 0.5, bins.max() + 0.5), "turbo")
+    palette = scale.to_rgba(np.arange(bins.max() + 1))
     for x, row in enumerate(bins):
         shares = np.bincount(row) / len(row)
         bottoms = np.cumsum(shares) - shares
@@ -126,7 +125,9 @@ def h_index_flow(graph: Graphs, *, max_rounds: int = 8, ax: "Axes | None" = None
     ax.set(ylabel="share of nodes", ylim=(0, 1))
     top = ax.secondary_xaxis("top", xlabel="entropy (bits)")
     top.set_xticks(range(len(orders)), [f"{entropies[order]:.2f}" for order in orders])
-    ax.figure.colorbar(scale, ax=ax, label="node's value", ticks=ticker.MaxNLocator(integer=True))
+    ticks = np.unique(np.linspace(bins.min(), bins.max(), 9).round().astype(int))
+    key = ax.figure.colorbar(scale, ax=ax, label="node's value")
+    key.set_ticks(ticks.tolist(), labels=list(map(str, BIN_STARTS[ticks])))
     return ax
 
 

@@ -1,6 +1,6 @@
 """GraPHmax, and its parts for people who write their own training loops.
 
-Bandyopadhyay, Aggarwal and Murty, "Unsupervised Graph Representation by Periphery and
+Bandyopadhyay et al., "Unsupervised Graph Representation by Periphery and
 Hierarchical Information Maximization", 2020.
 """
 
