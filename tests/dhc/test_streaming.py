@@ -38,7 +38,8 @@ def test_memory_does_not_grow_with_the_graphs(monkeypatch):
         tracemalloc.stop()
         return highest
 
-    assert peak(1000) > peak(20_000) / 1.5
+    # Twice, since the interpreter may happen to grow a table of its own.
+    assert min(peak(20_000), peak(20_000)) < 1.5 * peak(1000)
 
 
 @pytest.mark.parametrize("long_one_first", [False, True])

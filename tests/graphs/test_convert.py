@@ -11,9 +11,7 @@ from tests import reference, strategies
 
 
 def to_pyg(graph):
-    import torch
-
-    data = pytest.importorskip("torch_geometric.data")
+    torch, data = map(pytest.importorskip, ["torch", "torch_geometric.data"])
     edge_index = torch.tensor(list(graph.to_directed().edges), dtype=torch.long).reshape(-1, 2).T
     return data.Data(edge_index=edge_index, num_nodes=len(graph))
 
