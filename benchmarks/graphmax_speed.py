@@ -1,6 +1,8 @@
-"""An epoch of GraPHmax beside the same model in PyG, and the two aggregations beside each other."""
+"""An epoch of GraPHmax, with each aggregation and beside the same model in PyG; and whole fits."""
 
 import argparse
+import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -58,6 +60,23 @@ def compare(name, device):
     print_row(name, *times, ratio(min(sparse, dense) / fused), ratio(dense / fused))
 
 
+_FIT = """
+import time, fastdhc
+model, graphs = fastdhc.GraPHmax(random_state=0, {changes}), fastdhc.datasets.load("{name}")
+start = time.perf_counter()
+model.fit(graphs)
+print(time.perf_counter() - start, len(model.loss_history_))
+print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
+"""
+
+
+def fit(name, changes):
+    """In a process of its own, for the sake of its peak memory."""
+    command = [sys.executable, "-c", _FIT.format(name=name, changes=changes)]
+    seconds, epochs, kilobytes = subprocess.check_output(command, text=True).split()
+    print_row(name, epochs, duration(float(seconds)), f"{int(kilobytes) * 1024 / 1e9:.2f} GB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
@@ -68,6 +87,9 @@ def main():
     )
     for name in arguments.sets:
         compare(name, arguments.device)
+    print_header("default fit", "epochs", "time", "peak memory of the process")
+    fit("NCI1", f"device={arguments.device!r}")
+    fit("REDDIT-BINARY", f"device={arguments.device!r}, max_epochs=3, encoder_epochs=3")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 // Coreness alone, by peeling: for k = 0, 1, ..., remove nodes of degree k until none is left.
 //
-// One thread peels a graph: sharing the waves, by atomic counters or
-// by owners, measured slower on two cores, since nearly every step writes to a scattered counter.
+// One thread peels a graph: sharing the waves, by atomic counters or by owners, measured slower on
+// two cores, since nearly every step writes to a scattered counter.
 //
 // Cost: one pass over the edges, and one over the remaining nodes for each level, which is no more,
 // since a node remains for at most as many levels as it has neighbours.

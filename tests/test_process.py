@@ -47,6 +47,8 @@ def test_without_torch(study):
     assert run_python(source, "embed", study.folder).stdout.count("\n") == 25
     refused = run_python(source, "embed", study.folder, "--method", "graphmax", code=1)
     assert 'pip install ".[graphmax]"' in refused.stderr
+    helped = run_python("import sys; sys.modules['torch'] = None; import fastdhc; help(fastdhc)")
+    assert "dhce" in helped.stdout
 
 
 # The kernel's first report says that it is under way. The interrupt must surface inside the call.

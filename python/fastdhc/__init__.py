@@ -1,6 +1,6 @@
 """One vector for each graph, fast: DHC-E, DHCProfile and GraPHmax."""
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -77,4 +77,6 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, *_SUBMODULES, "__version__"])
+    # help() fetches every listed name, so GraPHmax is listed only where it can be.
+    missing = set() if importlib.util.find_spec("torch") else {"GraPHmax"}
+    return sorted({*_HOMES, *_SUBMODULES, "__version__"} - missing)

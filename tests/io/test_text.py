@@ -16,7 +16,9 @@ STYLES = st.fixed_dictionaries(
     {
         "delimiter": st.sampled_from([",", ";", "\t", " ", ", ", "   "]),
         "line_end": st.sampled_from(["\n", "\r\n", "\r"]),
-        "above": st.sampled_from([[], ["# made by a script"], ["Network of my study", ""], ["% a, b; c"]]),
+        "above": st.sampled_from(
+            [[], ["# made by a script"], ["Network of my study", ""], ["% a, b; c"]]
+        ),
         "blank_lines": st.booleans(),
         "mark": st.sampled_from(["", "\ufeff"]),
         "ends_in_newline": st.booleans(),

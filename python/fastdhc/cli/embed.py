@@ -44,8 +44,9 @@ def embed(
         chunks = map(_report_densities, chunks)
     with spooled(chunks, check_width=estimator is None and method.width is None) as result:
         if must_save:
-            (estimator or fastdhc.DHCE(result.width).fit([])).save(str(method.model))
-            note(f"Saved the model as {method.model}.")
+            model = estimator or fastdhc.DHCE(result.width).fit([])
+            model.save(str(method.model))
+            note(f"Fitted a new {type(model).__name__}, and saved it as {method.model}.")
         names = (
             column_names(result.width) if estimator is None else estimator.get_feature_names_out()
         )

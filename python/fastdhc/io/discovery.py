@@ -53,7 +53,7 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
 
 def is_archive(source: Source) -> bool:
     """Whether it is a zip file that was asked for by name, and so stands for a folder."""
-    return source.siblings is None and source.path.suffix.lower() == ".zip"
+    return not source.in_folder and source.path.suffix.lower() == ".zip"
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def read_source(source: Source, rules: Rules) -> Iterator[GraphBatch]:
     """Yield the graphs of a file, or of a folder that is one data set, in chunks."""
     try:
         if source.path.is_dir():
-            if source.siblings is not None:
+            if source.in_folder:
                 raise NotAGraphError(f"{source.label}: is a folder")
             yield from (_folder_reader(source, _visible_names(source)) or _no_reader)(source, rules)
             return
@@ -82,10 +82,8 @@ def read_source(source: Source, rules: Rules) -> Iterator[GraphBatch]:
 
 def _file_reader(source: Source) -> Reader:
     suffix = archives.format_suffix(source.path)
-    in_folder = source.siblings is not None
-    if (
-        in_folder and (suffix not in READERS or _NOTES.fullmatch(source.path.name))
-    ) or suffix in _FOREIGN:
+    is_doubtful = suffix not in READERS or _NOTES.fullmatch(source.path.name)
+    if suffix in _FOREIGN or (source.in_folder and is_doubtful):
         raise NotAGraphError(
             f"{source.label}: is not a graph file; save it as one of {' '.join(READERS)}"
         )
@@ -108,9 +106,8 @@ def _list_folder(folder: Source) -> list[Source]:
     names = _visible_names(folder)
     if not names or _folder_reader(folder, names):
         return [folder]
-    siblings = frozenset(names).union(name.partition(".")[0] for name in names)
     return [
-        Source(folder.path / name, str(Path(folder.label, name)), name, siblings)
+        Source(folder.path / name, str(Path(folder.label, name)), name, in_folder=True)
         for name in sorted(names, key=_natural_key)
     ]
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
+from os.path import isfile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from fastdhc.io.source import NotAGraphError, Source
 from fastdhc.io.writing import is_own_header
 
 HEAD_ROWS = 16
+_USUAL_ENDINGS = ("", ".csv", ".tsv", ".txt", ".npy", ".npz", ".mat", ".xlsx", ".csv.gz", ".txt.gz")
 
 
 class Row(NamedTuple):
@@ -126,7 +128,11 @@ def _is_all_words(cells: list[str]) -> bool:
 
 
 def _refuse_list_of_files(source: Source, rows: list[list[str]]) -> None:
-    if source.siblings:
-        named = {cells[0] for cells in rows if cells[0] in source.siblings and _is_word(cells[0])}
-        if 2 * len(named) >= len(rows):
-            raise NotAGraphError(f"{source.label}: is a table about the files beside it")
+    def is_file_beside(name: str) -> bool:
+        stem = source.path.parent / name
+        return _is_word(name) and any(isfile(f"{stem}{ending}") for ending in _USUAL_ENDINGS)  # noqa: PTH113 (never raises)
+
+    names = {cells[0] for cells in rows}
+    likely = source.in_folder and any(is_file_beside(cells[0]) for cells in rows[-2:])
+    if likely and 2 * sum(map(is_file_beside, names)) >= len(rows):
+        raise NotAGraphError(f"{source.label}: is a table about the files beside it")

@@ -154,7 +154,7 @@ def _read_each(sources: Sequence[Source], rules: Rules, findings: Findings) -> I
             except InputError as error:
                 if findings.n_graphs > n_before and findings.skip_bad:
                     raise  # too late to leave the file out
-                if isinstance(error, NotAGraphError) and source.siblings is not None:
+                if isinstance(error, NotAGraphError) and source.in_folder:
                     findings.passed_over.append(source.label)
                 else:
                     findings.errors.append(str(error))

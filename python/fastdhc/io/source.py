@@ -15,7 +15,7 @@ class Source:
     path: Path  # where the bytes are, perhaps in a temporary copy
     label: str  # what messages call it
     name: str  # what its graph is called
-    siblings: frozenset[str] | None = None  # if found in a folder: its files, and their stems
+    in_folder: bool = False  # found there, and not asked for by name
 
     def name_graph(self, graph: int, n_before: int = 0) -> str:
         """The place of one of several graphs, counted from 1."""

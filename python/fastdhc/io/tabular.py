@@ -70,7 +70,7 @@ def _build(source: Source, table: Table, rules: Rules) -> GraphBatch:
             "graph without edges"
         )
     draft = interpret(table, rules)
-    if isinstance(draft, Entries) and rules.format is None and source.siblings is not None:
+    if isinstance(draft, Entries) and rules.format is None and source.in_folder:
         _refuse_prose(source, draft)
     return build(draft, rules)
 
