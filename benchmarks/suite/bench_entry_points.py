@@ -33,7 +33,7 @@ def saved(batch):
 def on_cluster(_):
     from distributed import Client
 
-    client = Client(processes=False, host="127.0.0.1", dashboard_address=None)
+    client = Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None)
     return partial(fastdhc.distributed.embed, "matrices", client, density=0.1)
 
 
