@@ -50,7 +50,7 @@ def growth(name, small, large):
     print_row(name, ratio(seconds[1] / seconds[0]), ratio(peak_bytes(large) / peak_bytes(small)))
 
 
-def main(folder):
+def print_speeds(folder):
     print_header("input", "to embedding", "peer", "its time", "gain")
     brain = inputs.data_path("brain/subjects")
     compare_files("brain folder", brain, list(brain.iterdir()), delimiter=",")
@@ -88,6 +88,11 @@ def main(folder):
         partial(Batch.from_data_list, items),
     )
 
+
+def print_growth(folder):
+    lists = [write_edge_list(folder, n_edges) for n_edges in (10**6, 10**7)]
+    brain = inputs.data_path("brain/subjects")
+    matrices = [graph.to_scipy() for graph in inputs.molecules(1000)] * 100
     print_header("ten times the input", "time", "peak memory in Python and NumPy")
     growth("edge list, 1M to 10M", *(partial(embed_files, path) for path in lists))
     growth(
@@ -102,4 +107,5 @@ def main(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(temporary)
+        print_growth(temporary)  # first, while the collector has little to walk
+        print_speeds(temporary)

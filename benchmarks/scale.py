@@ -135,7 +135,7 @@ def cluster(folder):
     np.savetxt(
         folder / "0.csv", np.corrcoef(np.random.default_rng(0).random((400, 100))), "%.6f", ","
     )
-    for number in range(1, 5000):
+    for number in range(1, 1500):
         (folder / f"{number}.csv").hardlink_to(folder / "0.csv")
     (folder / ".tiny").mkdir()
     for number in range(32):
@@ -146,7 +146,7 @@ def cluster(folder):
         call()
         return time.perf_counter() - start
 
-    print_header("workers", "5,000 matrices of 400 x 400", "gain", "a task with a tiny file")
+    print_header("workers", "1,500 matrices of 400 x 400", "gain", "a task with a tiny file")
     times = []
     for n_workers in 1, 2:
         options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
