@@ -39,7 +39,8 @@ def ratio(value):
 
 def percent(values):
     """The mean and the standard deviation of some accuracies."""
-    return f"{100 * statistics.fmean(values):.1f} ± {100 * statistics.pstdev(values):.1f}"
+    spread = f" ± {100 * statistics.pstdev(values):.1f}" if len(values) > 1 else ""
+    return f"{100 * statistics.fmean(values):.1f}{spread}"
 
 
 def print_header(*titles):

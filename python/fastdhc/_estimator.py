@@ -1,6 +1,7 @@
 """What all estimators share: their input, as scikit-learn sees it, and saving."""
 
 from abc import ABCMeta, abstractmethod
+from numbers import Integral
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -27,7 +28,7 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
             for name in own_class._get_param_names()  # type: ignore[attr-defined]
             if name not in _OF_ONE_MACHINE
         }
-        if hasattr(parameters.get("random_state"), "get_state"):
+        if not isinstance(parameters.get("random_state"), Integral | None):
             parameters["random_state"] = None  # a live generator
         write_model(path, SavedModel(own_class.__name__, parameters, *self._get_state()))
 

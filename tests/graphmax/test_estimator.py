@@ -116,6 +116,14 @@ def test_graphs_without_edges_or_features():
     assert_close(vectors[0], vectors[1])
 
 
+def test_what_was_fitted_is_saved_whatever_the_parameters_became(graphs, tmp_path):
+    model = small(random_state=np.random.default_rng(0)).fit(graphs)
+    model.set_params(dim=9, h_rounds=2, variant="-H").save(tmp_path / "model")
+    assert np.array_equal(
+        fastdhc.load(tmp_path / "model").transform(graphs), model.transform(graphs)
+    )
+
+
 def test_bad_graphs(graphs):
     with pytest.raises(InputError, match="two or more"):
         small().fit([nx.path_graph(3), nx.empty_graph(0)])

@@ -190,7 +190,8 @@ class GraPHmax(GraphEstimator):
         trainer = Trainer(loader, self.batch_size, self.learning_rate, self.max_steps, rng)
 
         # The network draws its weights first, so that variants and max_epochs=0 start alike.
-        network = self._new_network(features.width, sizes, generator)
+        architecture = self._describe_network(features.width, sizes)
+        network = GraPHmaxNetwork(**architecture, generator=generator).float()
         with torch_threads(self.n_threads):
             summaries, encoder_history = self._summarize(trainer, generator)
             history = trainer.train(
@@ -201,6 +202,7 @@ class GraPHmax(GraphEstimator):
                 self.patience,
             )
         self.features_, self.level_sizes_, self.network_ = features, sizes, network.cpu()
+        self._architecture = architecture
         self.loss_history_, self.encoder_loss_history_ = history, encoder_history
         return self
 
@@ -243,7 +245,7 @@ class GraPHmax(GraphEstimator):
             self.encoder_hidden,
             batch_norm=self.batch_norm,
             generator=generator,
-        )
+        ).float()
         history = trainer.train(
             "periphery",
             encoder,
@@ -254,27 +256,26 @@ class GraPHmax(GraphEstimator):
         rows = encoder if self.variant == "+EF" else encoder.periphery
         return loader.apply(lambda batch: batch.graph_mean(rows(batch))), history
 
-    def _new_network(
-        self, n_features: int, sizes: list[int], generator: torch.Generator
-    ) -> GraPHmaxNetwork:
-        return GraPHmaxNetwork(
-            n_features,
-            sizes,
-            dim=self.dim,
-            n_layers=self.n_layers,
-            readout=self.readout,
-            batch_norm=self.batch_norm,
-            n_periphery_negatives=self.n_periphery_negatives * (self.variant != "-P"),
-            n_hierarchy_negatives=self.n_hierarchy_negatives * (self.variant != "-H"),
-            n_sampled_nodes=self.n_sampled_nodes,
-            generator=generator,
-        )
+    def _describe_network(self, n_features: int, sizes: list[int]) -> dict[str, Any]:
+        """Return the arguments of GraPHmaxNetwork. They are saved, since parameters may change."""
+        return {
+            "n_features": n_features,
+            "sizes": sizes,
+            "dim": self.dim,
+            "n_layers": self.n_layers,
+            "readout": self.readout,
+            "batch_norm": self.batch_norm,
+            "n_periphery_negatives": self.n_periphery_negatives * (self.variant != "-P"),
+            "n_hierarchy_negatives": self.n_hierarchy_negatives * (self.variant != "-H"),
+            "n_sampled_nodes": self.n_sampled_nodes,
+        }
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         state = {
             "max_degree": self.features_.max_degree,
             "labels": self.features_.labels.columns,
-            "level_sizes": self.level_sizes_,
+            "h_rounds": self.features_.h_rounds,
+            "architecture": self._architecture,
             "loss_history": self.loss_history_,
             "encoder_loss_history": self.encoder_loss_history_,
         }
@@ -286,16 +287,14 @@ class GraPHmax(GraphEstimator):
         return state, arrays
 
     def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
-        check_parameters(self.get_params())
         self.encoder_hidden = tuple(self.encoder_hidden)
         scaling = arrays.pop("attribute_mean"), arrays.pop("attribute_scale")
         labels = Vocabulary(state["labels"])
-        self.features_ = NodeFeatures(state["max_degree"], self.h_rounds, labels, *scaling)
-        self.level_sizes_, self.loss_history_ = state["level_sizes"], state["loss_history"]
+        self.features_ = NodeFeatures(state["max_degree"], state["h_rounds"], labels, *scaling)
+        self._architecture, self.loss_history_ = state["architecture"], state["loss_history"]
+        self.level_sizes_ = self._architecture["sizes"]
         self.encoder_loss_history_ = state["encoder_loss_history"]
-        self.network_ = self._new_network(
-            self.features_.width, self.level_sizes_, torch.Generator()
-        )
+        self.network_ = GraPHmaxNetwork(**self._architecture, generator=torch.Generator()).float()
         self.network_.load_state_dict(
             {name.removeprefix("network."): torch.tensor(array) for name, array in arrays.items()}
         )
