@@ -2,7 +2,8 @@
 
 import numba
 import numpy as np
-from scipy import sparse
+
+from fastdhc.graphs import csr
 
 
 @numba.njit(cache=True)
@@ -41,8 +42,7 @@ def plain_sweep(batch):
 
 
 def _edges(batch):
-    upper = sparse.triu(batch.to_scipy(), format="coo")
-    return upper.row.astype(np.uint64), upper.col.astype(np.uint64)
+    return tuple(ends.astype(np.uint64) for ends in csr.edges(batch.csr))
 
 
 def igraph_coreness(batch):

@@ -2,6 +2,7 @@
 
 import platform
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +38,8 @@ def info(paths: tuple[Path, ...], list_all: bool, **given: Any) -> None:
             if column is not None and len(column):
                 annotations[f"node {name}"] = f"{column.size // len(column)} a node"
         rows = zip(batch.n_nodes, batch.n_edges, batch.density, batch.names, strict=True)
-        for _, row in zip(
-            range(len(batch) if list_all else _LISTED_GRAPHS - len(listed)), rows, strict=False
-        ):
-            listed.append("{:>11,} {:>13,} {:>11.6g}  {}".format(*row))
+        room = None if list_all else _LISTED_GRAPHS - len(listed)
+        listed += ["{:>11,} {:>13,} {:>11.6g}  {}".format(*row) for row in islice(rows, room)]
     if classes:
         shown = ", ".join(f"{name} ({n:,})" for name, n in classes.most_common(_LISTED_CLASSES))
         annotations["classes"] = shown + ", ..." * (len(classes) > _LISTED_CLASSES)

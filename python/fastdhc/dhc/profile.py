@@ -120,7 +120,7 @@ class DHCProfile(GraphEstimator):
         nodes = _Items((np.arange(len(groups)),), batch.graph_offsets, groups, keys)
 
         # Edges tell their ends apart by fewer quantities, and so fall into fewer groups.
-        members, coarser = csr.group_equal(list(table[types.quantities_of(True)]))
+        members, coarser = csr.group_equal(list(table[types.EDGE_QUANTITIES]))
         table, kinds = table[:, members], coarser.take(groups)
         ends = csr.edges(batch.csr)
         first, second = kinds.take(ends[0]), kinds.take(ends[1])
@@ -134,7 +134,7 @@ class DHCProfile(GraphEstimator):
 
     def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
         self.labels_, self.keys_ = Vocabulary(state["labels"]), arrays["keys"]
-        self.get_feature_names_out()
+        self.get_feature_names_out()  # fails on keys that mean nothing
 
 
 def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csr_array:

@@ -32,10 +32,7 @@ _VALUE_BITS = 7  # and the label takes 11
 _END_BITS, _VIEW_SHIFT = 28, 57  # the labelled flag lies between
 _LABELLED = 1 << 56
 
-
-def quantities_of(of_edges: bool) -> list[int]:
-    """Return all quantities that decide the types of nodes, or those of edges."""
-    return sorted({LABEL}.union(*(v.quantities for v in VIEWS if v.of_edges == of_edges)))
+EDGE_QUANTITIES = sorted({LABEL}.union(*(view.quantities for view in VIEWS if view.of_edges)))
 
 
 def keys_of(ends: Sequence[Array], labelled: bool) -> Array:

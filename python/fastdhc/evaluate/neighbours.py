@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from fastdhc._types import Array
 from fastdhc.evaluate.score import count_rows
+from fastdhc.graphs import csr
 
 _CELLS_AT_ONCE = 1 << 22
 _SPARE_NEIGHBOURS = 24
@@ -49,9 +50,10 @@ class Neighbours:
             if len(block):
                 distances = _distances(self._vectors[block], others).astype(np.float32)
                 # Rounded distance in the high half, the random rank in the low: a total order.
-                keys = distances.view(np.int32).astype(np.int64) << 32 | np.arange(len(candidates))
+                keys = csr.pack(distances.view(np.int32), np.arange(len(candidates)))
                 keys.partition(count - 1, axis=1)
-                found.append(candidates[np.sort(keys[:, :count], axis=1) & 0xFFFFFFFF])
+                _, ranks = csr.unpack(np.sort(keys[:, :count], axis=1))
+                found.append(candidates[ranks])
         return np.concatenate(found)
 
 

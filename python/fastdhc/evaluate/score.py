@@ -34,11 +34,10 @@ class Score:
         return Score(*map(float, (accuracy.mean(), accuracy.std(), f1.mean(), f1.std())))
 
 
-def count_rows(values: Array, n_values: int, weights: Array | None = None) -> Array:
+def count_rows(values: Array, n_values: int) -> Array:
     """Return how often each value occurs in each row."""
     slots = values + n_values * np.arange(len(values))[:, None]
-    weights = None if weights is None else np.broadcast_to(weights, values.shape).ravel()
-    return np.bincount(slots.ravel(), weights, n_values * len(values)).reshape(-1, n_values)
+    return np.bincount(slots.ravel(), minlength=n_values * len(values)).reshape(-1, n_values)
 
 
 def number_classes(targets: ArrayLike | None, n_graphs: int) -> tuple[Array, Array]:

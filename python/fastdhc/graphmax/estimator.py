@@ -201,10 +201,13 @@ class GraPHmax(GraphEstimator):
                 self.max_epochs,
                 self.patience,
             )
-        self.features_, self.level_sizes_, self.network_ = features, sizes, network.cpu()
-        self._architecture = architecture
+        self.features_, self._architecture, self.network_ = features, architecture, network.cpu()
         self.loss_history_, self.encoder_loss_history_ = history, encoder_history
         return self
+
+    @property
+    def level_sizes_(self) -> list[int]:
+        return list(self._architecture["sizes"])
 
     def transform(self, X: Graphs) -> Array:
         """Return a float32 vector for each graph, which depends on that graph alone."""
@@ -292,7 +295,6 @@ class GraPHmax(GraphEstimator):
         labels = Vocabulary(state["labels"])
         self.features_ = NodeFeatures(state["max_degree"], state["h_rounds"], labels, *scaling)
         self._architecture, self.loss_history_ = state["architecture"], state["loss_history"]
-        self.level_sizes_ = self._architecture["sizes"]
         self.encoder_loss_history_ = state["encoder_loss_history"]
         self.network_ = GraPHmaxNetwork(**self._architecture, generator=torch.Generator()).float()
         self.network_.load_state_dict(

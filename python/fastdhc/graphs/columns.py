@@ -1,6 +1,7 @@
 """Annotations of a batch: named arrays with a row for each graph, or for each node."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,12 @@ def from_objects(values: Sequence[Any]) -> Array:
         except OverflowError:
             pass
     return np.fromiter(values, object, len(values))
+
+
+def by_first_mention(values: Sequence[Any]) -> tuple[list[Any], Array]:
+    """Return the distinct values as they first come, and the position of each value among them."""
+    position = dict(zip(dict.fromkeys(values), count()))
+    return list(position), np.fromiter(map(position.__getitem__, values), np.int64, len(values))
 
 
 def checked(name: str, values: ArrayLike, graph_offsets: Array) -> Array:

@@ -127,23 +127,23 @@ def _bad_id(table: Table, row: int, cell: object) -> InputError:
 
 def _number_names(table: Table, ends: Array, rules: Rules) -> tuple[Array, Array]:
     cells = list(map(composed, ends.ravel().tolist()))
-    position = dict(zip(dict.fromkeys(cells), count()))
-    nodes = np.fromiter(map(position.__getitem__, cells), np.int64, len(cells)).reshape(-1, 2)
-    if "" in position:
+    distinct, nodes = columns.by_first_mention(cells)
+    nodes = nodes.reshape(-1, 2)
+    if "" in distinct:
         row = table.name_row(cells.index("") // 2)
         raise InputError(f"{table.source}: {row}: a node is missing; fill it in or remove the row")
-    ids = [_as_id(name, table.decimal_comma) for name in position]
+    ids = [_as_id(name, table.decimal_comma) for name in distinct]
     if None not in ids:
         names, order = csr.renumber(columns.from_objects(ids))
         return names, order[nodes]
     if rules.format is None:
         is_id = np.array([node is not None for node in ids])[nodes]
-        is_number = np.array([table.parse(name) is not None for name in position])[nodes]
+        is_number = np.array([table.parse(name) is not None for name in distinct])[nodes]
         suspect = ~is_id & (2 * is_number.sum(axis=0) > len(nodes))
         if suspect.any():
             at = int(suspect.argmax())
             raise _bad_id(table, at // 2, cells[at][:40])
-    return columns.from_objects(list(position)), nodes
+    return columns.from_objects(distinct), nodes
 
 
 def _as_id(name: str, decimal_comma: bool) -> int | None:

@@ -9,6 +9,7 @@ import numpy as np
 from fastdhc._types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.columns import by_first_mention
 
 UNKNOWN = -1
 MAX_LABELS = 1024
@@ -59,17 +60,18 @@ def _label_columns(batch: GraphBatch) -> Iterator[tuple[list[str], Array]]:
     if labels is None or labels.size == 0:
         return
     for column in labels.reshape(len(labels), -1).T:
-        if column.dtype != object:
-            distinct, positions = csr.renumber(column)
-            yield list(map(_as_text, distinct.tolist())), positions
-            continue
-        cells = column.tolist()
-        try:
-            position = dict.fromkeys(cells, 0)
-        except TypeError:  # lists or arrays
-            position = dict.fromkeys(cells := list(map(str, cells)), 0)
-        position = {label: at for at, label in enumerate(position)}
-        yield list(map(_as_text, position)), np.fromiter(map(position.get, cells), np.intp)
+        distinct, positions = _number(column)
+        yield list(map(_as_text, distinct)), positions
+
+
+def _number(column: Array) -> tuple[list[object], Array]:
+    if column.dtype != object:
+        distinct, positions = csr.renumber(column)
+        return distinct.tolist(), positions
+    try:
+        return by_first_mention(column.tolist())
+    except TypeError:  # lists or arrays
+        return by_first_mention(list(map(str, column.tolist())))
 
 
 def _as_text(label: object) -> str:
