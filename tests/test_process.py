@@ -54,7 +54,7 @@ def test_without_torch(study):
 # The kernel's first report says that it is under way. The interrupt must surface inside the call.
 KERNEL = """
 import os, signal, sys, numpy as np, fastdhc
-from fastdhc._progress import Progress
+from fastdhc._util.progress import Progress
 n = 10**7
 indices = np.column_stack([np.arange(-1, n - 1), np.arange(1, n + 1)]).ravel()[1:-1]
 path = fastdhc.GraphBatch.from_csr(np.r_[0, np.arange(1, 2 * n - 1, 2), 2 * n - 2], indices)
@@ -82,7 +82,7 @@ def test_ctrl_c_in_a_kernel(backend, call):
 # Holds the command in the named phase, until the signal comes.
 HELD = """
 import sys, time
-from fastdhc._progress import Progress
+from fastdhc._util.progress import Progress
 def hold(self, done, note=""):
     if self._description == {phase!r}:
         print("held", flush=True)

@@ -7,17 +7,17 @@ if TYPE_CHECKING:
     from fastdhc import datasets, evaluate
     from fastdhc import distributed as distributed
     from fastdhc import plot as plot
-    from fastdhc._errors import InputError, InputWarning
     from fastdhc._load import load
+    from fastdhc._util.errors import InputError, InputWarning
+    from fastdhc.adapters.objects import as_batch
     from fastdhc.dhc.estimator import DHCE
     from fastdhc.dhc.functions import coreness, dhce, h_index, h_index_sequence
-    from fastdhc.dhc.profile import DHCProfile
-    from fastdhc.dhc.streaming import iter_dhce
     from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
     from fastdhc.graphs.batch import GraphBatch
-    from fastdhc.graphs.convert import as_batch
     from fastdhc.io.external_sort import convert_edge_list
     from fastdhc.io.reading import iter_read, read
+    from fastdhc.profile.estimator import DHCProfile
+    from fastdhc.streaming.dhce import iter_dhce
     from fastdhc.threshold import Threshold
 
 __version__ = "0.1.0"
@@ -48,19 +48,19 @@ __all__ = [
 _SUBMODULES = ("datasets", "distributed", "evaluate", "plot")
 _HOMES = {
     "DHCE": "dhc.estimator",
-    "DHCProfile": "dhc.profile",
+    "DHCProfile": "profile.estimator",
     "GraPHmax": "graphmax.estimator",
     "GraphBatch": "graphs.batch",
-    "InputError": "_errors",
-    "InputWarning": "_errors",
+    "InputError": "_util.errors",
+    "InputWarning": "_util.errors",
     "Threshold": "threshold",
-    "as_batch": "graphs.convert",
+    "as_batch": "adapters.objects",
     "convert_edge_list": "io.external_sort",
     "coreness": "dhc.functions",
     "dhce": "dhc.functions",
     "h_index": "dhc.functions",
     "h_index_sequence": "dhc.functions",
-    "iter_dhce": "dhc.streaming",
+    "iter_dhce": "streaming.dhce",
     "iter_read": "io.reading",
     "load": "_load",
     "read": "io.reading",

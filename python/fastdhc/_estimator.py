@@ -7,7 +7,7 @@ from typing import Any, Self
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fastdhc._types import Array, PathLike
+from fastdhc._util.types import Array, PathLike
 from fastdhc.io.models import SavedModel, write_model
 
 _OF_ONE_MACHINE = ("n_threads", "backend", "device", "aggregation")

@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from fastdhc._errors import InputError
-from fastdhc._types import PathLike
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import PathLike
 from fastdhc.io.models import damaged, read_model
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from fastdhc._errors import InputError
-from fastdhc._types import PathLike
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import PathLike
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.io.reading import read
 

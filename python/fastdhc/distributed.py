@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from fastdhc._errors import InputError, require_integer
-from fastdhc._extras import require
-from fastdhc._progress import Progress
-from fastdhc.dhc.streaming import embed_chunks
-from fastdhc.graphs.rules import Rules
+from fastdhc._util.errors import InputError, require_integer
+from fastdhc._util.extras import require
+from fastdhc._util.progress import Progress
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.discovery import find_sources
 from fastdhc.io.reading import Findings, Paths, read_sources
 from fastdhc.io.source import Source
-from fastdhc.io.spool import spooled, transform_chunks
 from fastdhc.io.writing import Rows
+from fastdhc.streaming.dhce import embed_chunks
+from fastdhc.streaming.spool import spooled, transform_chunks
 
 __all__ = ["embed"]
 
@@ -100,7 +100,11 @@ def iter_rows(
         require_integer("width", width, 1)
         if estimator is not None:
             raise InputError("a fitted estimator has its own width; leave width= out")
-    rules, sources, findings = Rules(**options), find_sources(paths), Findings(skip_bad)
+    rules, sources, findings = (
+        InputOptions.from_keywords(options),
+        find_sources(paths),
+        Findings(skip_bad),
+    )
     n_threads = max(sum(client.nthreads().values()), 1)
     step = min(len(sources) // (_TASKS_A_THREAD * n_threads) + 1, _MAX_FILES_A_TASK)
     # A task, unlike scattered data, outlives the workers that hold its result.
@@ -143,7 +147,7 @@ def _on_one_thread(estimator: Any) -> Any:
 
 
 def _embed(
-    files: _Files, rules: Rules, estimator: Any, width: int | None, skip_bad: bool
+    files: _Files, rules: InputOptions, estimator: Any, width: int | None, skip_bad: bool
 ) -> tuple[list[Rows], Findings]:
     findings = Findings(skip_bad)
     batches = read_sources(files.sources, rules, findings)

@@ -9,15 +9,15 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
-from fastdhc._errors import InputError, require_integer
-from fastdhc._extras import require
-from fastdhc._types import Array, Graphs
-from fastdhc.dhc.bins import BIN_STARTS, binned
+from fastdhc._util.errors import InputError, require_integer
+from fastdhc._util.extras import require
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.functions import dhce, rounds
 from fastdhc.evaluate.score import checked_vectors, number_classes
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import single
-from fastdhc.graphs.convert import as_batch
+from fastdhc.profile.bins import BIN_STARTS, binned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -2,11 +2,11 @@
 
 from typing import Any, Self
 
-from fastdhc._errors import InputError
 from fastdhc._estimator import GraphEstimator
-from fastdhc._types import Array, Graphs
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array, Graphs
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.reading import iter_any
 
 
@@ -45,7 +45,7 @@ class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[cal
 
     def fit(self, X: Graphs, y: object = None) -> Self:
         """Check the parameters."""
-        if len(Rules(**self.get_params()).densities) > 1:
+        if len(InputOptions(**self.get_params()).densities) > 1:
             raise InputError("Threshold takes one density; put several in the search's grid")
         return self
 

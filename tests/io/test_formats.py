@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from fastdhc import InputError, _limits, read
+from fastdhc import InputError, read
+from fastdhc._util import limits
 from tests import strategies
 from tests.reference import edges_of, pairs
 
@@ -127,7 +128,7 @@ def test_huge_declared_sizes_are_refused(tmp_path, name, text):
 
 
 def test_expansion_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(_limits, "ALWAYS_ALLOWED_EXPANSION", 1000)
+    monkeypatch.setattr(limits, "ALWAYS_ALLOWED_EXPANSION", 1000)
     (tmp_path / "a.txt.bz2").write_bytes(bz2.compress(b"0 1\n" * 10**5))
     with zipfile.ZipFile(tmp_path / "b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("b.txt", "0 1\n" * 10**5)

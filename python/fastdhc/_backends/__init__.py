@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from fastdhc._backends._interface import Backend, Csr, Flaw
-from fastdhc._errors import InputError, require_integer
+from fastdhc._util.errors import InputError, require_integer
 
 __all__ = ["Backend", "Csr", "Flaw", "csr_from_dicts", "describe", "select", "thread_count"]
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fastdhc._backends import _interface
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 COMPILER: str
 INSTRUCTION_SETS: tuple[str, ...]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple, Protocol, TypeAlias
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 
 class Csr(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastdhc._backends import _numba_kernels as kernels
 from fastdhc._backends._interface import Csr, Flaw, Report
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 _MIN_SLICE, _MAX_SLICE = 1 << 16, 1 << 21  # nodes and entries
 _POLL_SECONDS = 0.05

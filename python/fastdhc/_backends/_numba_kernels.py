@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from fastdhc._backends._interface import Flaw
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 STOP, ROUND = 0, 1  # positions in `signals`, which the calling thread watches
 

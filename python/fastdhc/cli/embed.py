@@ -25,8 +25,8 @@ def embed(
 ) -> None:
     """Write one vector for each graph in PATHS: files, folders, TU folders or zips."""
     from fastdhc.dhc.functions import column_names
-    from fastdhc.io.spool import spooled
     from fastdhc.io.writing import write_rows
+    from fastdhc.streaming.spool import spooled
 
     method, reading = methods.Method.take_from(given), options.for_reading(given)
     outputs.check_table(output, [*paths, method.model])
@@ -58,8 +58,8 @@ def embed(
 def _local(
     paths: tuple[Path, ...], method: methods.Method, estimator: Any, reading: dict[str, Any]
 ) -> Iterator["Rows"]:
-    from fastdhc.dhc.streaming import embed_chunks
-    from fastdhc.io.spool import rows_of, transform_chunks
+    from fastdhc.streaming.dhce import embed_chunks
+    from fastdhc.streaming.spool import rows_of, transform_chunks
 
     batches = fastdhc.iter_read(paths, **reading)
     if estimator is None:

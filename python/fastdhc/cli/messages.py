@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from fastdhc._errors import InputError, InputWarning
+from fastdhc._util.errors import InputError, InputWarning
 
 _INTERRUPTED = 130
 _KEYWORD = re.compile(r'\b([a-z_]+)=(?:"(\w+)"|(True|False))?')

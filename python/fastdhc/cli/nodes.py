@@ -29,8 +29,8 @@ def nodes(
     **given: Any,
 ) -> None:
     """Write each node's degree, H-index and coreness."""
-    from fastdhc.io.spool import spooled
     from fastdhc.io.writing import write_rows
+    from fastdhc.streaming.spool import spooled
 
     batches = fastdhc.iter_read(paths, **options.for_reading(given))
     outputs.check_table(output, paths)

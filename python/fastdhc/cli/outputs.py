@@ -16,7 +16,7 @@ table = click.option(
 
 
 def check_table(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    from fastdhc._extras import require
+    from fastdhc._util.extras import require
     from fastdhc.io.writing import SUFFIXES
 
     if output is not None:
@@ -41,7 +41,7 @@ def check_output(
 
 def _is_graph_in(folder: Path, file: Path) -> bool:
     """Whether a file of an input folder is, or may be, more than an earlier result."""
-    from fastdhc.graphs.rules import Rules
+    from fastdhc.graphs.options import InputOptions
     from fastdhc.io.discovery import find_sources
     from fastdhc.io.reading import Findings, read_sources
 
@@ -51,5 +51,5 @@ def _is_graph_in(folder: Path, file: Path) -> bool:
     if not sources:  # the folder is one data set
         return file.suffix in (".txt", ".npy")
     findings = Findings(skip_bad=False)
-    next(read_sources(sources, Rules(), findings), None)
+    next(read_sources(sources, InputOptions(), findings), None)
     return not findings.passed_over

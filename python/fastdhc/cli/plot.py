@@ -35,7 +35,7 @@ def plot(
     **given: Any,
 ) -> None:
     """Draw a collection by class, or one graph's way from degree to coreness."""
-    from fastdhc._extras import require
+    from fastdhc._util.extras import require
     from fastdhc.io.atomic import replacing
 
     method = methods.Method.take_from(given)

@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from fastdhc._errors import require_integer
 from fastdhc._estimator import GraphEstimator
-from fastdhc._limits import check_automatic_width
-from fastdhc._types import Array, Graphs
+from fastdhc._util.errors import require_integer
+from fastdhc._util.limits import check_automatic_width
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters.objects import to_batch
 from fastdhc.dhc.functions import column_names, count_rounds, dhce
-from fastdhc.graphs.convert import to_batch
 
 
 class DHCE(GraphEstimator):

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from fastdhc import _backends, _limits
-from fastdhc._errors import require_integer
-from fastdhc._progress import Progress
-from fastdhc._types import Array, Graphs
+from fastdhc import _backends
+from fastdhc._util import limits
+from fastdhc._util.errors import require_integer
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters.objects import to_batch
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.convert import to_batch
 
 LAST_ROUND = 2**62  # an order that no graph reaches
 
@@ -95,7 +96,7 @@ def h_index_sequence(
     """
     batch = to_batch(graph, options, annotated=False)
     n_rounds = count_rounds(batch, n_threads, backend)
-    _limits.check_result_size(n_rounds, len(batch.indptr) - 1, "ask h_index for single rounds")
+    limits.check_result_size(n_rounds, len(batch.indptr) - 1, "ask h_index for single rounds")
     return rounds(batch, range(n_rounds), n_threads, backend)
 
 
@@ -128,8 +129,8 @@ def embed_after(
 
     def allocate(longest: int) -> Array:
         if width is None:
-            _limits.check_automatic_width(n_before + n_graphs, longest)
-        _limits.check_result_size(n_graphs, width or longest, "lower width=, or use iter_dhce")
+            limits.check_automatic_width(n_before + n_graphs, longest)
+        limits.check_result_size(n_graphs, width or longest, "lower width=, or use iter_dhce")
         return np.empty((n_graphs, width or longest))
 
     return _entropies(batch, allocate, n_threads, backend)

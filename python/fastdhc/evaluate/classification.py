@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from fastdhc._errors import InputError, require_integer
-from fastdhc._progress import Progress
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError, require_integer
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Array
+from fastdhc.adapters.objects import as_batch
 from fastdhc.evaluate.classifiers import CLASSIFIERS, stratified_folds
 from fastdhc.evaluate.neighbours import Neighbours
 from fastdhc.evaluate.score import Score, checked_classes, checked_vectors
-from fastdhc.graphs.convert import as_batch
 
 # From the classes and the folds of all graphs to the prediction for each.
 Predictor = Callable[[Array, Array], Array]

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 from fastdhc._backends import thread_count
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 Classifier = Callable[[Any, Array, Any, np.random.Generator], Array]
 

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from fastdhc._errors import require_integer
+from fastdhc._util.errors import require_integer
 from fastdhc.evaluate.score import Score, checked_classes, checked_vectors
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import euclidean_distances
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 from fastdhc.evaluate.score import count_rows
 from fastdhc.graphs import csr
 

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from fastdhc._errors import InputError
-from fastdhc._types import Graphs
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Graphs
+from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.estimator import DHCE
-from fastdhc.dhc.profile import DHCProfile
 from fastdhc.evaluate.classification import classify
 from fastdhc.evaluate.clustering import cluster
 from fastdhc.evaluate.score import Score, checked_classes, checked_vectors
-from fastdhc.graphs.convert import as_batch
+from fastdhc.profile.estimator import DHCProfile
 
 
 class Report(dict[tuple[str, str], Score]):

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array, PathLike
-from fastdhc.graphs.tables import composed
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array, PathLike
 from fastdhc.io import archives, text
 from fastdhc.io.discovery import READERS
 from fastdhc.io.headers import HEAD_ROWS, Row, ragged
 from fastdhc.io.source import Source
+from fastdhc.tables.table import composed
 
 _MAX_LISTED = 5
 

@@ -4,7 +4,7 @@ Bandyopadhyay et al., "Unsupervised Graph Representation by Periphery and
 Hierarchical Information Maximization", 2020.
 """
 
-from fastdhc._extras import require
+from fastdhc._util.extras import require
 
 require("torch", "graphmax")
 

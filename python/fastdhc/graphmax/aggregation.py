@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
 
 RowMap: TypeAlias = Callable[[Tensor], Tensor]
 

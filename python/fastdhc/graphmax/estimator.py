@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from sklearn.utils.validation import check_is_fitted
 
-from fastdhc._errors import InputError
 from fastdhc._estimator import GraphEstimator
-from fastdhc._types import Array, Graphs
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters.objects import as_batch
 from fastdhc.graphmax.features import NodeFeatures
 from fastdhc.graphmax.hardware import torch_threads, usable_device
 from fastdhc.graphmax.hierarchy import level_sizes
@@ -19,7 +20,6 @@ from fastdhc.graphmax.parameters import check_parameters
 from fastdhc.graphmax.periphery import PeripheryEncoder
 from fastdhc.graphmax.presets import PRESETS
 from fastdhc.graphmax.training import Loader, Trainer
-from fastdhc.graphs.convert import as_batch
 from fastdhc.graphs.labels import Vocabulary
 
 _MAX_CLUSTERS = 4096

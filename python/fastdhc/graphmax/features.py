@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fastdhc._backends import Csr
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.dhc.functions import LAST_ROUND, rounds
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch

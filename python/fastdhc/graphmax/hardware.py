@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 
 from fastdhc._backends import thread_count
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
 
 
 def usable_device(name: str | torch.device) -> torch.device:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 from fastdhc.graphmax.aggregation import select_aggregation
 from fastdhc.graphmax.features import EncodedGraphs
 from fastdhc.graphs import csr

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
-from fastdhc._errors import InputError, require_integer
+from fastdhc._util.errors import InputError, require_integer
 
 VARIANTS = ("full", "+NF", "+EF", "-P", "-H")
 _CHOICES = {"variant": VARIANTS, "readout": ("all", "top")}

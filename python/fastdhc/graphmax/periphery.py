@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 from fastdhc.graphmax.gin import GIN
 from fastdhc.graphmax.minibatch import MiniBatch
 from fastdhc.graphs import csr

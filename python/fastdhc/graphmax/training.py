@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fastdhc._progress import Progress
-from fastdhc._types import Array
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Array
 from fastdhc.graphmax.features import EncodedGraphs
 from fastdhc.graphmax.minibatch import MiniBatch
 

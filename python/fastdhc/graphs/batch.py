@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastdhc._backends import Csr
-from fastdhc._errors import InputError
-from fastdhc._limits import check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_node_count
+from fastdhc._util.types import Array
 from fastdhc.graphs import columns, csr
 
 if TYPE_CHECKING:

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fastdhc import _backends
-from fastdhc._errors import InputError
-from fastdhc._limits import check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_node_count
+from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import Cleaning, GraphBatch
-from fastdhc.graphs.draft import Draft, Entries, Matrices, Reading
-from fastdhc.graphs.rules import Rules, strongest
+from fastdhc.graphs.drafts import Draft, Entries, Matrices, Reading
+from fastdhc.graphs.options import InputOptions, strongest
 
 _CELLS_AT_ONCE = 1 << 20
 _ROUNDING = 1e-5  # relative: covers float32 arithmetic, and text with six digits
 
 
-def build(draft: Entries | Matrices, rules: Rules) -> GraphBatch:
+def build(draft: Entries | Matrices, rules: InputOptions) -> GraphBatch:
     """Return a draft's graphs. With several densities, each graph comes once for each."""
     if isinstance(draft, Entries):
         variants = _from_entries(draft, rules)
@@ -37,7 +37,7 @@ def build(draft: Entries | Matrices, rules: Rules) -> GraphBatch:
     return joined
 
 
-def check_undirected(where: str, directed: bool, rules: Rules) -> None:
+def check_undirected(where: str, directed: bool, rules: InputOptions) -> None:
     """Refuse a graph that declares itself directed."""
     if directed and not rules.symmetrize:
         raise InputError(
@@ -98,7 +98,7 @@ def _blocks(draft: Matrices) -> list[Matrices]:
     return [block(first) for first in range(0, max(len(stack), 1), step)]
 
 
-def _from_matrices(draft: Matrices, rules: Rules) -> list[GraphBatch]:
+def _from_matrices(draft: Matrices, rules: InputOptions) -> list[GraphBatch]:
     stack = draft.stack
     n_graphs, n = stack.shape[:2]
     offsets = np.arange(n_graphs + 1) * n
@@ -121,7 +121,7 @@ def _from_matrices(draft: Matrices, rules: Rules) -> list[GraphBatch]:
     return _from_pairs(pairs, rules, Cleaning(self_loops=int(np.count_nonzero(diagonal))))
 
 
-def _binary_entries(draft: Matrices, offsets: Array, rules: Rules) -> Entries:
+def _binary_entries(draft: Matrices, offsets: Array, rules: InputOptions) -> Entries:
     n = max(draft.stack.shape[1], 1)
     cells = np.flatnonzero(draft.stack != 0)
     rows = cells // n
@@ -139,7 +139,7 @@ def _binary_entries(draft: Matrices, offsets: Array, rules: Rules) -> Entries:
     return Entries(Reading.MATRIX, offsets, rows, cols, weights, **naming)  # type: ignore[arg-type]
 
 
-def _from_entries(draft: Entries, rules: Rules) -> list[GraphBatch]:
+def _from_entries(draft: Entries, rules: InputOptions) -> list[GraphBatch]:
     offsets, rows, cols = draft.graph_offsets, draft.rows, draft.cols
     check_node_count(
         draft.name_graph(int(np.diff(offsets, append=0).argmax())), offsets[-1], len(rows)
@@ -181,7 +181,7 @@ def _only_pattern_matters(weights: Array | None, any_direction: bool) -> bool:
 
 
 def _pair_up(
-    draft: Entries, rows: Array, cols: Array, weights: Array, rules: Rules
+    draft: Entries, rows: Array, cols: Array, weights: Array, rules: InputOptions
 ) -> tuple[_Pairs, int]:
     """Merge repeats, and set the two directions of each pair side by side."""
     undirected = draft.reading is Reading.UNDIRECTED
@@ -212,7 +212,7 @@ def _floating(values: Array) -> Array:
     return values if values.dtype.kind == "f" else values.astype(float)
 
 
-def _from_pairs(pairs: _Pairs, rules: Rules, cleaning: Cleaning) -> list[GraphBatch]:
+def _from_pairs(pairs: _Pairs, rules: InputOptions, cleaning: Cleaning) -> list[GraphBatch]:
     values = _symmetric_values(pairs, rules)
     if rules.threshold is not None:
         choices = [values > float(rules.threshold)]
@@ -235,7 +235,7 @@ def _from_pairs(pairs: _Pairs, rules: Rules, cleaning: Cleaning) -> list[GraphBa
     return [GraphBatch(csr.from_keys(keys, pairs.graph_offsets), None, cleaning) for keys in edges]
 
 
-def _symmetric_values(pairs: _Pairs, rules: Rules) -> Array:
+def _symmetric_values(pairs: _Pairs, rules: InputOptions) -> Array:
     """Return one value for each pair, and NaN for those that are dropped."""
     upper, lower = _floating(pairs.upper), _floating(pairs.lower)
     if rules.absolute:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs.csr import ranges
 
 _NAMES = ("names", "targets", "requested_density", "node_names", "node_labels", "node_attributes")

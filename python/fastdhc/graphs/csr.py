@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastdhc._backends import Csr
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 _LOW_HALF = 0xFFFFFFFF
 

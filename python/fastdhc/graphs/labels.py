@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.columns import by_first_mention

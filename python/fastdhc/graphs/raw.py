@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from fastdhc import _backends
 from fastdhc._backends import Csr, Flaw
-from fastdhc._errors import InputError
-from fastdhc._limits import MAX_NODES, check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import MAX_NODES, check_node_count
+from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Entries, Reading
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.options import InputOptions
 
 
 class SparseArrays(NamedTuple):
@@ -54,7 +54,7 @@ def from_raw_csr(
     starts = np.repeat(offsets[:-1], n_entries)
     local = (csr.rows_of(indptr) - starts, indices - starts)
     draft = local_entries(Reading.ARCS, np.diff(offsets), n_entries, *local, "graph {}".format)
-    return build(draft, Rules(symmetrize=symmetrize))
+    return build(draft, InputOptions(symmetrize=symmetrize))
 
 
 def local_entries(

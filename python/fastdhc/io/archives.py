@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from fastdhc._limits import check_expansion
+from fastdhc._util.limits import check_expansion
 from fastdhc.io.source import Source, parsed_as
 
 COMPRESSIONS: dict[str, Callable[[Path], Any]] = {

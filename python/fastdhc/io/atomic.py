@@ -8,7 +8,7 @@ from os import fsync
 from pathlib import Path
 from typing import BinaryIO
 
-from fastdhc._types import PathLike
+from fastdhc._util.types import PathLike
 
 
 @contextmanager

@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from fastdhc._errors import InputError
-from fastdhc._types import PathLike
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import PathLike
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.rules import Rules
-from fastdhc.io import archives, arrays, graph6, mapped, markup, tabular, tu
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io import archives
+from fastdhc.io.formats import arrays, graph6, mapped, markup, tabular, tu
 from fastdhc.io.source import NotAGraphError, Source
 
-Reader = Callable[[Source, Rules], Iterator[GraphBatch]]
+Reader = Callable[[Source, InputOptions], Iterator[GraphBatch]]
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".dat", ".tab", ".adj", ".edge"), tabular.read_text),
@@ -63,7 +64,7 @@ def archived_sources(archive: Source) -> Iterator[list[Source]]:
         yield _list_folder(replace(archive, path=folder, name=archive.name[: -len(".zip")]))
 
 
-def read_source(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_source(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     """Yield the graphs of a file, or of a folder that is one data set, in chunks."""
     try:
         if source.path.is_dir():
@@ -98,7 +99,7 @@ def _folder_reader(source: Source, names: list[str]) -> Reader | None:
     return mapped.read_mapped if mapped.FILES.issubset(names) else None
 
 
-def _no_reader(source: Source, _: Rules) -> Iterator[GraphBatch]:
+def _no_reader(source: Source, _: InputOptions) -> Iterator[GraphBatch]:
     raise InputError(f"{source.label}: is an empty folder; check the path")
 
 

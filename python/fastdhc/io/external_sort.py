@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._limits import check_node_count
-from fastdhc._progress import Progress
-from fastdhc._types import Array, PathLike
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_node_count
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Array, PathLike
 from fastdhc.graphs import csr
-from fastdhc.graphs.edge_list import find_end_columns
 from fastdhc.io.archives import decompressed
-from fastdhc.io.mapped import NAMES_FILE
+from fastdhc.io.formats.mapped import NAMES_FILE
 from fastdhc.io.source import Source
 from fastdhc.io.text import ENCODING, load_block, sniff
+from fastdhc.tables.edge_list import find_end_columns
 
 _BYTES_A_BLOCK = 1 << 25
 _KEYS_A_MERGE = 1 << 23

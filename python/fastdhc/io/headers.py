@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc.graphs.edge_list import find_end_columns
-from fastdhc.graphs.tables import Table, to_number
+from fastdhc._util.errors import InputError
 from fastdhc.io.source import NotAGraphError, Source
 from fastdhc.io.writing import is_own_header
+from fastdhc.tables.edge_list import find_end_columns
+from fastdhc.tables.table import Table, to_number
 
 HEAD_ROWS = 16
 _USUAL_ENDINGS = ("", ".csv", ".tsv", ".txt", ".npy", ".npz", ".mat", ".xlsx", ".csv.gz", ".txt.gz")

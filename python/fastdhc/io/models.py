@@ -9,8 +9,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array, PathLike
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array, PathLike
 from fastdhc.io.atomic import replacing
 
 FORMAT_VERSION = 1

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from fastdhc._errors import InputError, InputWarning
-from fastdhc._progress import Progress
-from fastdhc._types import Graphs, PathLike
+from fastdhc._util.errors import InputError, InputWarning
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Graphs, PathLike
+from fastdhc.adapters.objects import CHUNK_GRAPHS, iter_batches
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.convert import CHUNK_GRAPHS, iter_batches
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io import discovery
 from fastdhc.io.source import NotAGraphError, Source
 
@@ -61,7 +61,7 @@ def iter_read(paths: Paths, *, skip_bad: bool = False, **options: Any) -> Iterat
 
     After a bad file nothing more is yielded, but the rest are still read, to be reported with it.
     """
-    rules, findings = Rules(**options), Findings(skip_bad)
+    rules, findings = InputOptions.from_keywords(options), Findings(skip_bad)
     yield from read_sources(discovery.find_sources(paths), rules, findings)
     findings.conclude()
 
@@ -76,7 +76,7 @@ def iter_any(source: Paths | Graphs, options: dict[str, Any]) -> Iterator[GraphB
         first = next(iter(first), None)
     if isinstance(first, str | os.PathLike):
         return iter_read(source, **options)
-    return iter_batches(source, Rules(**options))
+    return iter_batches(source, InputOptions.from_keywords(options))
 
 
 @dataclass
@@ -119,7 +119,7 @@ class Findings:
 
 
 def read_sources(
-    sources: Sequence[Source], rules: Rules, findings: Findings
+    sources: Sequence[Source], rules: InputOptions, findings: Findings
 ) -> Iterator[GraphBatch]:
     """Yield the graphs of sources, gathered into chunks, and note all faults in `findings`."""
     pending: list[GraphBatch] = []
@@ -137,7 +137,9 @@ def read_sources(
         yield GraphBatch.concatenate(pending)
 
 
-def _read_each(sources: Sequence[Source], rules: Rules, findings: Findings) -> Iterator[GraphBatch]:
+def _read_each(
+    sources: Sequence[Source], rules: InputOptions, findings: Findings
+) -> Iterator[GraphBatch]:
     with Progress("reading", len(sources), "file") as progress:
         for done, source in enumerate(sources):
             n_before = findings.n_graphs
@@ -160,7 +162,9 @@ def _read_each(sources: Sequence[Source], rules: Rules, findings: Findings) -> I
                     findings.errors.append(str(error))
 
 
-def _named(source: Source, chunks: Iterator[GraphBatch], rules: Rules) -> Iterator[GraphBatch]:
+def _named(
+    source: Source, chunks: Iterator[GraphBatch], rules: InputOptions
+) -> Iterator[GraphBatch]:
     """Call a file's only graph by its name, and one of several NAME:1, NAME:2, and so on."""
     copies = max(len(rules.densities), 1)
     n_before = 0

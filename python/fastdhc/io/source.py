@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
-from fastdhc.graphs.edge_list import EXACT_FLOATS
-from fastdhc.graphs.tables import Table
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.io.headers import HEAD_ROWS, Preamble, Row, find_preamble, to_table
 from fastdhc.io.source import Source
+from fastdhc.tables.edge_list import EXACT_FLOATS
+from fastdhc.tables.table import Table
 
 ENCODING = "utf-8-sig"
 _DELIMITERS = "\t;,|"  # in order of trust, and then spaces

@@ -12,9 +12,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from fastdhc._extras import require
-from fastdhc._progress import Progress
-from fastdhc._types import Array
+from fastdhc._util.extras import require
+from fastdhc._util.progress import Progress
+from fastdhc._util.types import Array
 from fastdhc.io.atomic import replacing
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz", ".parquet", "")

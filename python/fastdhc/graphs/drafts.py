@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 
 def _by_index(row: int, column: int) -> str:

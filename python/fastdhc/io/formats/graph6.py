@@ -10,20 +10,20 @@ from functools import partial
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Entries, Reading
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source
 
 _CHUNK_BYTES = 1 << 18
 _BIAS = 63  # of each character, and the value that announces a longer count
 
 
-def read_graph6(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_graph6(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     n_before = 0
     with source.path.open("rb") as file:
         while block := file.read(_CHUNK_BYTES) + file.readline():

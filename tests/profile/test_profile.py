@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import fastdhc
 from fastdhc import DHCProfile, InputError
-from fastdhc.dhc import profile
+from fastdhc.profile import estimator as profile
 from tests import reference, strategies
 
 ORDERS = {"degree": 0, "H-index": 1, "round 2": 2, "round 4": 4, "round 8": 8, "coreness": 10**6}

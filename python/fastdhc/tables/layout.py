@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs import columns
-from fastdhc.graphs.draft import Entries, Matrices
-from fastdhc.graphs.edge_list import edge_list, find_end_columns
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table, as_text
+from fastdhc.graphs.drafts import Entries, Matrices
+from fastdhc.graphs.options import InputOptions
+from fastdhc.tables.edge_list import edge_list, find_end_columns
+from fastdhc.tables.table import Table, as_text
 
 _MAX_EDGE_COLUMNS = 3  # two nodes and a weight
 
 
-def interpret(table: Table, rules: Rules) -> Entries | Matrices:
+def interpret(table: Table, rules: InputOptions) -> Entries | Matrices:
     """Draft the graph that a table holds, or say why that cannot be told."""
     if rules.format == "edgelist":
         return edge_list(table, rules)
@@ -52,7 +52,7 @@ def _could_be_edges(table: Table) -> bool:
     return whole and len(set(ends)) == len(ends) and all(u != v for u, v in ends)
 
 
-def _matrix(table: Table, rules: Rules) -> Matrices:
+def _matrix(table: Table, rules: InputOptions) -> Matrices:
     n_rows, n_columns = table.cells.shape
     if table.header is None and rules.header is None and n_rows:
         if n_rows == n_columns + 1 and _are_names(table, table.cells[0]):

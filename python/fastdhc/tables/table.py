@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 
 _WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(("", "na", "n/a", "#n/a", "null"), math.nan)
 

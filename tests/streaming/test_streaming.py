@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 
 import fastdhc
-from fastdhc import _limits
-from fastdhc.graphs import convert
-from fastdhc.io import reading, spool
+from fastdhc._util import limits
+from fastdhc.adapters import objects
+from fastdhc.io import reading
+from fastdhc.streaming import spool
 
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    for module in convert, reading:
+    for module in objects, reading:
         monkeypatch.setattr(module, "CHUNK_GRAPHS", 5)
 
 
@@ -27,7 +28,7 @@ def test_chunks_equal_the_whole(study, width, from_files):
 
 
 def test_memory_does_not_grow_with_the_graphs(monkeypatch):
-    monkeypatch.setattr(convert, "CHUNK_GRAPHS", 200)
+    monkeypatch.setattr(objects, "CHUNK_GRAPHS", 200)
     monkeypatch.setattr(spool, "_KEPT_IN_MEMORY", 1000)
 
     def peak(n_graphs):
@@ -44,7 +45,7 @@ def test_memory_does_not_grow_with_the_graphs(monkeypatch):
 
 @pytest.mark.parametrize("long_one_first", [False, True])
 def test_one_long_sequence_among_many(monkeypatch, long_one_first):
-    monkeypatch.setattr(_limits, "MAX_PADDED_CELLS", 20_000)
+    monkeypatch.setattr(limits, "MAX_PADDED_CELLS", 20_000)
     graphs = ([nx.path_graph(2)] * 100 + [nx.path_graph(1000)])[:: -1 if long_one_first else 1]
     for embed in fastdhc.dhce, fastdhc.iter_dhce:
         with pytest.raises(fastdhc.InputError, match="width="):

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Reading
+from fastdhc.graphs.drafts import Reading
+from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.raw import local_entries
-from fastdhc.graphs.rules import Rules
 
 NameGraph = Callable[[int], str]
 
@@ -21,7 +21,7 @@ def to_numpy(tensor: Any) -> Array:
     return np.asarray(tensor.numpy(force=True) if hasattr(tensor, "detach") else tensor)
 
 
-def from_data(items: Sequence[Any], rules: Rules, name_graph: NameGraph) -> GraphBatch:
+def from_data(items: Sequence[Any], rules: InputOptions, name_graph: NameGraph) -> GraphBatch:
     """Convert Data objects that have the same fields."""
     stores = [item.to_dict() for item in items]
     fields = {}
@@ -42,7 +42,7 @@ def from_data(items: Sequence[Any], rules: Rules, name_graph: NameGraph) -> Grap
     return _build(fields, np.array(n_nodes), np.array(n_entries), rules, name_graph)
 
 
-def from_collated(batch: Any, rules: Rules, name_graph: NameGraph) -> GraphBatch:
+def from_collated(batch: Any, rules: InputOptions, name_graph: NameGraph) -> GraphBatch:
     """Convert a Batch, whose edges come graph by graph with batch-wide ids."""
     fields = {key: to_numpy(batch[key]) for key in _wanted_keys(batch, rules, name_graph)}
     if "ptr" not in batch or "edge_index" not in fields:
@@ -56,15 +56,21 @@ def from_collated(batch: Any, rules: Rules, name_graph: NameGraph) -> GraphBatch
     return _build(fields, np.diff(offsets), n_entries, rules, name_graph)
 
 
-def _wanted_keys(data: Any, rules: Rules, name_graph: NameGraph) -> list[str]:
+def _wanted_keys(data: Any, rules: InputOptions, name_graph: NameGraph) -> list[str]:
     if hasattr(type(data), "edge_types") or ("edge_index" not in data and "adj_t" in data):
         raise InputError(f"{name_graph(0)}: has no edge_index; give a homogeneous Data with one")
-    weights = [key for key in (rules.weight, "edge_weight", "edge_attr") if key in data]
+    weights = [
+        key for key in ((rules.weight or "weight"), "edge_weight", "edge_attr") if key in data
+    ]
     return [key for key in ("edge_index", "x", "y") if key in data] + weights[: rules.selects]
 
 
 def _build(
-    fields: Mapping[str, Array], n_nodes: Array, n_entries: Array, rules: Rules, name: NameGraph
+    fields: Mapping[str, Array],
+    n_nodes: Array,
+    n_entries: Array,
+    rules: InputOptions,
+    name: NameGraph,
 ) -> GraphBatch:
     edge_index = fields.get("edge_index", np.empty((2, 0), np.int64))
     if edge_index.ndim != 2 or len(edge_index) != 2:

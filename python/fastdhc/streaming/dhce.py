@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fastdhc._types import Array, Graphs
+from fastdhc._util.types import Array, Graphs
 from fastdhc.dhc.functions import embed_after
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.io.reading import Paths, iter_any
-from fastdhc.io.spool import rows_of, spooled
 from fastdhc.io.writing import Rows
+from fastdhc.streaming.spool import rows_of, spooled
 
 
 def iter_dhce(

@@ -6,33 +6,33 @@ from typing import Any
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._limits import check_expansion, check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_expansion, check_node_count
+from fastdhc._util.types import Array
+from fastdhc.adapters.libraries import from_scipy
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Matrices
-from fastdhc.graphs.edge_list import edge_list
-from fastdhc.graphs.libraries import from_scipy
+from fastdhc.graphs.drafts import Matrices
+from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.raw import SparseArrays, check_square, sparse_entries
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table
 from fastdhc.io.archives import check_zip
+from fastdhc.io.formats.tabular import choose_variable
 from fastdhc.io.source import NotAGraphError, Source, parsed_as
-from fastdhc.io.tabular import choose_variable
 from fastdhc.io.writing import names_file_of
+from fastdhc.tables.edge_list import edge_list
+from fastdhc.tables.table import Table
 
 _CELLS_A_CHUNK = 1 << 24
 
 
-def read_npy(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_npy(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     _refuse_own_output(source)
     with parsed_as(source, "NumPy"):
         array = np.lib.format.open_memmap(source.path, mode="r")  # checks the declared size
     return _read_dense(source, np.asarray(array), rules)
 
 
-def read_npz(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_npz(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     _refuse_own_output(source)
     check_zip(source, "NumPy")
     with parsed_as(source, "NumPy"), np.load(source.path, allow_pickle=False) as archive:
@@ -48,7 +48,7 @@ def read_npz(source: Source, rules: Rules) -> Iterator[GraphBatch]:
         yield from _read_dense(source, arrays[name], rules)
 
 
-def read_mat(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_mat(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     import scipy.io
 
     with parsed_as(source, "MATLAB"), source.path.open("rb") as file:
@@ -72,7 +72,7 @@ def read_mat(source: Source, rules: Rules) -> Iterator[GraphBatch]:
     return iter([from_scipy([value], rules, lambda _: source.label)])
 
 
-def read_mtx(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_mtx(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     import scipy.io
 
     with parsed_as(source, "Matrix Market"):
@@ -118,7 +118,7 @@ def _sparse_arrays(source: Source, layout: str, arrays: dict[str, Array]) -> Spa
     return SparseArrays(shape, first, second, arrays["data"])
 
 
-def _may_hold_graphs(shape: tuple[int, ...], rules: Rules) -> bool:
+def _may_hold_graphs(shape: tuple[int, ...], rules: InputOptions) -> bool:
     if rules.format == "edgelist":
         return len(shape) == 2 and min(shape) > 1
     return (
@@ -128,7 +128,7 @@ def _may_hold_graphs(shape: tuple[int, ...], rules: Rules) -> bool:
     )
 
 
-def _read_dense(source: Source, array: Array, rules: Rules) -> Iterator[GraphBatch]:
+def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[GraphBatch]:
     if rules.format == "edgelist" and array.ndim == 2:
         yield build(edge_list(Table.of_array(source.label, array), rules), rules)
         return

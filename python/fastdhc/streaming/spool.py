@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastdhc._limits import check_automatic_width
+from fastdhc._util.limits import check_automatic_width
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.io.writing import Rows
 

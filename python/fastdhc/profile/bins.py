@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastdhc._types import Array
+from fastdhc._util.types import Array
 
 _EXACT = 16
 BIN_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)

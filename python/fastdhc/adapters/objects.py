@@ -11,17 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Graphs
-from fastdhc.graphs import columns, libraries, pyg
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Graphs
+from fastdhc.adapters import libraries, pyg
+from fastdhc.graphs import columns
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Matrices
-from fastdhc.graphs.edge_list import EXACT_FLOATS
-from fastdhc.graphs.layout import interpret
+from fastdhc.graphs.drafts import Matrices
+from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.raw import check_square
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table, as_text
+from fastdhc.tables.edge_list import EXACT_FLOATS
+from fastdhc.tables.layout import interpret
+from fastdhc.tables.table import Table, as_text
 
 CHUNK_GRAPHS = 4096
 _CHUNK_BYTES = 1 << 26
@@ -90,10 +91,14 @@ def to_batch(graphs: Graphs, options: Mapping[str, Any], *, annotated: bool = Tr
     """As `as_batch`. Methods that use structure alone can do without costly annotations."""
     if type(graphs) is GraphBatch and not options:
         return graphs
-    return GraphBatch.concatenate(list(iter_batches(graphs, Rules(**options), annotated=annotated)))
+    return GraphBatch.concatenate(
+        list(iter_batches(graphs, InputOptions.from_keywords(options), annotated=annotated))
+    )
 
 
-def iter_batches(graphs: Graphs, rules: Rules, *, annotated: bool = True) -> Iterator[GraphBatch]:
+def iter_batches(
+    graphs: Graphs, rules: InputOptions, *, annotated: bool = True
+) -> Iterator[GraphBatch]:
     """Convert in chunks, holding no more of a generator than one chunk."""
     if _is_one_input(graphs):
         yield _convert_chunk([graphs], range(1), rules, annotated)
@@ -151,7 +156,7 @@ def _is_nested_list(value: Any) -> bool:
 
 
 def _convert_chunk(
-    items: list[Any], names: Sequence[Any], rules: Rules, annotated: bool
+    items: list[Any], names: Sequence[Any], rules: InputOptions, annotated: bool
 ) -> GraphBatch:
     groups: dict[tuple[str | None, object], list[int]] = defaultdict(list)
     for position, item in enumerate(items):
@@ -184,7 +189,7 @@ def _convert_chunk(
 
 
 def _convert_group(
-    kind: str | None, items: list[Any], names: list[Any], rules: Rules, annotated: bool
+    kind: str | None, items: list[Any], names: list[Any], rules: InputOptions, annotated: bool
 ) -> GraphBatch:
     """Convert items of one kind, and name their graphs. An item that holds several comes alone."""
     if kind == "batch":
@@ -229,7 +234,9 @@ def _to_array(item: Any, where: str) -> Any:
         ) from error
 
 
-def _from_arrays(arrays: list[Any], rules: Rules, name_graph: Callable[[int], str]) -> GraphBatch:
+def _from_arrays(
+    arrays: list[Any], rules: InputOptions, name_graph: Callable[[int], str]
+) -> GraphBatch:
     first = arrays[0]
     if rules.format == "edgelist" and first.ndim == 2:
         return build(interpret(Table.of_array(name_graph(0), first), rules), rules)
@@ -238,7 +245,9 @@ def _from_arrays(arrays: list[Any], rules: Rules, name_graph: Callable[[int], st
     return build(Matrices(stack, name_graph=name_graph), rules)
 
 
-def _from_frame(frames: list[Any], rules: Rules, name_graph: Callable[[int], str]) -> GraphBatch:
+def _from_frame(
+    frames: list[Any], rules: InputOptions, name_graph: Callable[[int], str]
+) -> GraphBatch:
     frame = frames[0]
     same_names = frame.shape[0] == frame.shape[1] and set(frame.index) == set(frame.columns)
     if same_names and frame.columns.is_unique and rules.format != "edgelist":
@@ -254,7 +263,7 @@ def _from_frame(frames: list[Any], rules: Rules, name_graph: Callable[[int], str
     return build(interpret(table, rules), rules)
 
 
-def _refuse(items: list[Any], _: Rules, name_graph: Callable[[int], str]) -> GraphBatch:
+def _refuse(items: list[Any], _: InputOptions, name_graph: Callable[[int], str]) -> GraphBatch:
     if isinstance(items[0], str | os.PathLike):
         raise InputError(f"{str(items[0])!r} is not a graph; to load files, use fastdhc.read")
     raise InputError(

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
+from fastdhc.adapters.libraries import from_networkx
 from fastdhc.graphs import columns
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.libraries import from_networkx
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source, parsed_as
 from fastdhc.io.text import ENCODING, content_lines
 
 _MAX_PAJEK_NODES = 10**7
 
 
-def read_graphml(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_graphml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     from networkx.readwrite.graphml import GraphMLReader
 
     with parsed_as(source, "GraphML"), warnings.catch_warnings():
@@ -30,7 +30,7 @@ def read_graphml(source: Source, rules: Rules) -> Iterator[GraphBatch]:
     return (_convert(source, graph, rules) for graph in graphs)
 
 
-def read_gml(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_gml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     import networkx as nx
 
     with parsed_as(source, "GML"):
@@ -46,7 +46,7 @@ def read_gml(source: Source, rules: Rules) -> Iterator[GraphBatch]:
     yield _convert(source, graph, rules, names)
 
 
-def read_pajek(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_pajek(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     import networkx as nx
 
     with parsed_as(source, "Pajek"):
@@ -99,7 +99,7 @@ def _pajek_sections(source: Source) -> tuple[list[Any], dict[str, list[str]]]:
 
 
 def _convert(
-    source: Source, graph: Any, rules: Rules, names: list[Any] | None = None
+    source: Source, graph: Any, rules: InputOptions, names: list[Any] | None = None
 ) -> GraphBatch:
     batch = from_networkx([graph], rules, lambda _: source.label)
     if names is None:

@@ -6,13 +6,13 @@ from itertools import count, islice
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._limits import check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_node_count
+from fastdhc._util.types import Array
 from fastdhc.graphs import columns, csr
-from fastdhc.graphs.draft import Entries, Reading
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table, composed
+from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.options import InputOptions
+from fastdhc.tables.table import Table, composed
 
 EXACT_FLOATS = 2**53
 _WHOLE = re.compile(r"[+-]?\d{1,40}(\.\d*)?([eE]\+?\d{1,2})?", re.ASCII)
@@ -35,7 +35,7 @@ def find_end_columns(header: list[str]) -> tuple[int, int] | None:
     return None
 
 
-def edge_list(table: Table, rules: Rules) -> Entries:
+def edge_list(table: Table, rules: InputOptions) -> Entries:
     """Draft one graph. Integer ids are put in order; names keep that of their first mention."""
     if table.cells.shape[1] < 2:
         raise InputError(f"{table.source}: an edge list needs two columns, and this has one")
@@ -92,14 +92,18 @@ def _starts_with_header(table: Table) -> bool:
     )
 
 
-def _weights(table: Table, taken: set[int], rules: Rules) -> Array | None:
+def _weights(table: Table, taken: set[int], rules: InputOptions) -> Array | None:
     others = [column for column in range(table.cells.shape[1]) if column not in taken]
-    named = [c for c in others if table.header and table.header[c].lower() == rules.weight.lower()]
+    named = [
+        c
+        for c in others
+        if table.header and table.header[c].lower() == (rules.weight or "weight").lower()
+    ]
     if not named and (not others or (table.header and not rules.selects)):
         return None  # a column of another name may be a time, for which 0 is no missing edge
     if not named and table.header and len(others) > 1:
         raise InputError(
-            f"{table.source}: no column is called {rules.weight!r}; choose among "
+            f"{table.source}: no column is called {(rules.weight or 'weight')!r}; choose among "
             f"{[table.header[c] for c in others]} with weight="
         )
     column = (named or others)[0]
@@ -125,7 +129,7 @@ def _bad_id(table: Table, row: int, cell: object) -> InputError:
     )
 
 
-def _number_names(table: Table, ends: Array, rules: Rules) -> tuple[Array, Array]:
+def _number_names(table: Table, ends: Array, rules: InputOptions) -> tuple[Array, Array]:
     cells = list(map(composed, ends.ravel().tolist()))
     distinct, nodes = columns.by_first_mention(cells)
     nodes = nodes.reshape(-1, 2)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastdhc._types import Array
-from fastdhc.dhc.bins import BIN_STARTS
+from fastdhc._util.types import Array
 from fastdhc.dhc.functions import LAST_ROUND
+from fastdhc.profile.bins import BIN_STARTS
 
 ORDERS = (0, 1, 2, 4, 8, LAST_ROUND)
 LABEL, DEGREE, H1, H2, H4, H8, CORE = range(1 + len(ORDERS))  # rows of a table of quantities

@@ -1,6 +1,6 @@
 """Sizes past which input is refused before it can exhaust the machine."""
 
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
 
 MAX_NODES = 2**31 - 1
 MAX_ISOLATED_NODES = 10**8

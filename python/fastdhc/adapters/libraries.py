@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from fastdhc import _backends
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs import columns
 from fastdhc.graphs.batch import Cleaning, GraphBatch
 from fastdhc.graphs.build import build, check_undirected
-from fastdhc.graphs.draft import Entries, Reading
+from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.raw import SparseArrays, local_entries, sparse_entries
-from fastdhc.graphs.rules import Rules
 
 NameGraph = Callable[[int], str]
 
@@ -22,7 +22,7 @@ _LABEL_KEYS = ("label", "node_label", "feature")
 _ATTRIBUTE_KEYS = ("attributes", "x")
 
 
-def from_scipy(matrices: Sequence[Any], rules: Rules, name_graph: NameGraph) -> GraphBatch:
+def from_scipy(matrices: Sequence[Any], rules: InputOptions, name_graph: NameGraph) -> GraphBatch:
     """Convert sparse arrays or matrices of one format."""
     layout = matrices[0].format
     if layout in ("csr", "csc"):
@@ -34,7 +34,7 @@ def from_scipy(matrices: Sequence[Any], rules: Rules, name_graph: NameGraph) -> 
 
 
 def from_networkx(
-    graphs: Sequence[Any], rules: Rules, name_graph: NameGraph, *, annotated: bool = True
+    graphs: Sequence[Any], rules: InputOptions, name_graph: NameGraph, *, annotated: bool = True
 ) -> GraphBatch:
     """Convert NetworkX graphs of one class."""
     check_undirected(name_graph(0), graphs[0].is_directed(), rules)
@@ -48,7 +48,7 @@ def from_networkx(
     n_edges = []
     for graph in graphs:
         position = dict(zip(graph, count()))
-        edges = list(graph.edges(data=rules.weight, default=1))
+        edges = list(graph.edges(data=(rules.weight or "weight"), default=1))
         ends += [position[end] for edge in edges for end in edge[:2]]
         weights += [edge[2] for edge in edges] if rules.selects else []
         n_edges.append(len(edges))
@@ -57,14 +57,14 @@ def from_networkx(
     return build(draft, rules)
 
 
-def from_igraph(graphs: Sequence[Any], rules: Rules, name_graph: NameGraph) -> GraphBatch:
+def from_igraph(graphs: Sequence[Any], rules: InputOptions, name_graph: NameGraph) -> GraphBatch:
     """Convert igraph graphs."""
     weights: list[Any] = []
     for index, graph in enumerate(graphs):
         check_undirected(name_graph(index), graph.is_directed(), rules)
         if rules.selects:
-            weighted = rules.weight in graph.edge_attributes()
-            weights += graph.es[rules.weight] if weighted else [1] * graph.ecount()
+            weighted = (rules.weight or "weight") in graph.edge_attributes()
+            weights += graph.es[(rules.weight or "weight")] if weighted else [1] * graph.ecount()
     ends = list(chain.from_iterable(chain.from_iterable(g.get_edgelist() for g in graphs)))
     n_nodes, n_edges = [g.vcount() for g in graphs], [g.ecount() for g in graphs]
     draft = _undirected(n_nodes, n_edges, ends, weights, name_graph)
@@ -94,7 +94,7 @@ def _undirected(
     return draft
 
 
-def _networkx_columns(graphs: Sequence[Any], rules: Rules) -> dict[str, Array]:
+def _networkx_columns(graphs: Sequence[Any], rules: InputOptions) -> dict[str, Array]:
     data: list[Mapping[str, Any]] = list(chain.from_iterable(g._node.values() for g in graphs))
     keys = set(chain.from_iterable(data))
     found = _node_columns(keys, lambda key: [node.get(key) for node in data], rules)
@@ -103,7 +103,7 @@ def _networkx_columns(graphs: Sequence[Any], rules: Rules) -> dict[str, Array]:
 
 
 def _node_columns(
-    keys: set[str], values_of: Callable[[str], list[Any]], rules: Rules
+    keys: set[str], values_of: Callable[[str], list[Any]], rules: InputOptions
 ) -> dict[str, Array]:
     """Find labels and attributes under the keys that were asked for, or the customary ones."""
     found = {}

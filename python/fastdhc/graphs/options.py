@@ -1,35 +1,59 @@
 """The options that say how input becomes simple undirected graphs."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from fastdhc._errors import InputError, require_integer
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError, require_integer
+from fastdhc._util.types import Array
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class InputOptions:
     """The options of `as_batch` and `read`. `as_batch` documents them."""
 
     density: float | Sequence[float] | None = None
     threshold: float | None = None
     absolute: bool = False
-    symmetrize: bool = False
+    symmetrize: bool | Literal["max", "mean", "sum"] = False
+    directed: bool = False
+    weighted: bool = False
     nan: Literal["raise", "drop"] = "raise"
     format: Literal["matrix", "edgelist"] | None = None
     header: bool | None = None
+    delimiter: str | None = None
+    ends: tuple[str | int, str | int] | None = None
+    by: str | int | None = None
+    smiles: str | int | None = None
+    timeseries: Literal["columns", "rows"] | None = None
     n_nodes: int | None = None
+    pattern: str | None = None
     variable: str | None = None
-    weight: str = "weight"
+    names: str | None = None
+    weight: str | int | None = None
     node_label: str | None = None
     node_attributes: str | Sequence[str] | None = None
+    skip_bad: bool = False
+    n_threads: int | None = None
+    backend: str | None = None
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> "InputOptions":
+        """Take a caller's keywords, and refuse one that is no option."""
+        known = [field.name for field in fields(cls)]
+        for name in keywords.keys() - set(known):
+            guess = "".join(f" (did you mean {n}=?)" for n in get_close_matches(name, known, 1))
+            raise TypeError(
+                f"there is no option {name}={guess}; the options are {', '.join(known)}"
+            )
+        return cls(**keywords)
 
     def __post_init__(self) -> None:
         if self.density is not None:
@@ -58,6 +82,11 @@ class Rules:
     def selects(self) -> bool:
         """Whether weights decide which pairs are edges."""
         return self.density is not None or self.threshold is not None
+
+    @property
+    def uses_weights(self) -> bool:
+        """Whether weights choose the edges, or are kept."""
+        return self.selects or self.weighted
 
 
 def strongest(values: Array, n_nodes: int, density: float) -> Array:

@@ -6,28 +6,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from fastdhc._errors import InputError
+from fastdhc._util.errors import InputError
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Entries
-from fastdhc.graphs.layout import interpret
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table
+from fastdhc.graphs.drafts import Entries
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import check_zip
 from fastdhc.io.headers import HEAD_ROWS, Row, find_preamble, to_table
 from fastdhc.io.source import Source, parsed_as
 from fastdhc.io.text import read_table
+from fastdhc.tables.layout import interpret
+from fastdhc.tables.table import Table
 
 
-def read_text(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_text(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     yield _build(source, read_table(source, rules.header), rules)
 
 
-def read_edge_list(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_edge_list(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     return read_text(source, replace(rules, format=rules.format or "edgelist"))
 
 
-def read_xlsx(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_xlsx(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     import openpyxl
 
     check_zip(source, "Excel")
@@ -52,7 +52,7 @@ def read_xlsx(source: Source, rules: Rules) -> Iterator[GraphBatch]:
     yield _build(source, to_table(source, rows, preamble), rules)
 
 
-def choose_variable(source: Source, candidates: list[str], rules: Rules, kind: str) -> str:
+def choose_variable(source: Source, candidates: list[str], rules: InputOptions, kind: str) -> str:
     """Return the one part of a file that holds the graph."""
     if rules.variable in candidates:
         return rules.variable
@@ -63,7 +63,7 @@ def choose_variable(source: Source, candidates: list[str], rules: Rules, kind: s
     return candidates[0]
 
 
-def _build(source: Source, table: Table, rules: Rules) -> GraphBatch:
+def _build(source: Source, table: Table, rules: InputOptions) -> GraphBatch:
     if len(table.cells) == 0 and table.header is None and rules.format != "edgelist":
         raise InputError(
             f'{source.label}: holds no data; remove it, or pass format="edgelist" if it is a '

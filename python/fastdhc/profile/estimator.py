@@ -6,16 +6,16 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from fastdhc._errors import InputError
 from fastdhc._estimator import GraphEstimator
-from fastdhc._types import Array, Graphs
-from fastdhc.dhc import profile_types as types
-from fastdhc.dhc.bins import binned
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.functions import rounds
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch, single
-from fastdhc.graphs.convert import as_batch
 from fastdhc.graphs.labels import UNKNOWN, Vocabulary, with_joint_labels
+from fastdhc.profile import types
+from fastdhc.profile.bins import binned
 
 MAX_COLUMNS = 16384
 _MIN_GRAPHS = 5

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.rules import Rules
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source, parsed_as
 
 FILES = {"indptr.npy", "indices.npy"}
 NAMES_FILE = "node_names.npy"
 
 
-def read_mapped(source: Source, rules: Rules) -> Iterator[GraphBatch]:
+def read_mapped(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     def mapped(name: str) -> Array | None:
         if not (source.path / name).exists():
             return None

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from fastdhc._errors import InputError
-from fastdhc._limits import check_node_count
-from fastdhc._types import Array
+from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_node_count
+from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.draft import Entries, Reading
-from fastdhc.graphs.rules import Rules
-from fastdhc.graphs.tables import Table
+from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source
 from fastdhc.io.text import content_lines, read_table
+from fastdhc.tables.table import Table
 
 INDICATOR = "_graph_indicator.txt"
 
@@ -29,7 +29,7 @@ def find_name(folder: Path, file_names: list[str]) -> str | None:
     return names[0] if names else None
 
 
-def read_tu(source: Source, name: str, rules: Rules) -> Iterator[GraphBatch]:
+def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[GraphBatch]:
     def part(kind: str) -> Source:
         file_name = f"{name}_{kind}.txt"
         return Source(source.path / file_name, f"{source.label}/{file_name}", file_name)

@@ -1,0 +1,1 @@
+"""Turns the graph objects of other libraries into drafts, without importing them."""

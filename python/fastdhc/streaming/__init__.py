@@ -1,0 +1,1 @@
+"""One path from a source and a method to rows, in this process or on Dask."""

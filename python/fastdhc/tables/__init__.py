@@ -1,0 +1,1 @@
+"""What a table means, for text, spreadsheets and DataFrames alike."""
