@@ -10,8 +10,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 find_package(Threads REQUIRED)
 
-# No -march flag: cpp/isa.hpp picks the instruction set at run time.
-add_library(kernels STATIC cpp/check.cpp cpp/dhc.cpp cpp/team.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/python/*.cpp)
+list(REMOVE_ITEM kernel_sources ${binding_sources})
+
+# No -march flag: cpp/runtime/isa.hpp picks the instruction set at run time.
+add_library(kernels STATIC ${kernel_sources})
+target_include_directories(kernels PUBLIC cpp)
 target_link_libraries(kernels PUBLIC Threads::Threads)
 if(NOT MSVC)
   target_compile_options(kernels PUBLIC -Wall -Wextra $<$<BOOL:${FASTDHC_WERROR}>:-Werror>)
@@ -19,7 +24,7 @@ endif()
 
 set(PYBIND11_FINDPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
-pybind11_add_module(_core cpp/bindings.cpp)
+pybind11_add_module(_core ${binding_sources})
 target_link_libraries(_core PRIVATE kernels)
 target_compile_definitions(
   _core PRIVATE FASTDHC_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

@@ -3,9 +3,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
-KERNELS := cpp/check.cpp cpp/dhc.cpp cpp/team.cpp
-CPP_FILES := $(wildcard cpp/*pp tests/cpp/*pp)
-TEST_CXXFLAGS := -std=c++20 -O1 -g1 -Wall -Wextra -Werror -pthread -Icpp -fno-sanitize-recover=all
+KERNELS := $(filter-out cpp/python/%,$(wildcard cpp/*/*.cpp))
+CHECKS := $(basename $(wildcard tests/cpp/*/*_check.cpp))
+FUZZERS := $(basename $(wildcard tests/cpp/*/*_fuzz.cpp))
+CPP_FILES := $(wildcard cpp/*/*pp tests/cpp/*pp tests/cpp/*/*pp)
+TEST_CXXFLAGS := -std=c++20 -O1 -g1 -Wall -Wextra -Werror -pthread -Icpp -Itests/cpp -MMD -MP \
+	-fno-sanitize-recover=all
 FUZZ_SECONDS ?= 60
 
 .PHONY: demo test lint sanitize fuzz bench paper-timing
@@ -23,13 +26,10 @@ lint: $(VENV)/.test $(VENV)/.group-lint
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 
-sanitize: build/driver-address build/driver-thread
-	build/driver-address
-	build/driver-thread
-
-fuzz: build/fuzz
-	mkdir -p build/corpus
-	build/fuzz -max_total_time=$(FUZZ_SECONDS) -len_control=0 -artifact_prefix=build/ build/corpus
+# AREA=rounds limits these two to the programs of tests/cpp/rounds/.
+in_area = $(filter tests/cpp/$(AREA)%,$(1))
+sanitize: $(foreach build,address thread,$(patsubst %,build/$(build)/%.run,$(call in_area,$(CHECKS))))
+fuzz: $(patsubst %,build/fuzzer/%.run,$(call in_area,$(FUZZERS)))
 
 bench: $(VENV)/.test $(VENV)/.group-bench
 	$(BIN)/asv machine --yes
@@ -43,7 +43,7 @@ $(VENV)/.pip:
 	$(INSTALL) "pip>=25.1"
 	touch $@
 
-$(VENV)/.package: $(VENV)/.pip pyproject.toml CMakeLists.txt $(wildcard cpp/*)
+$(VENV)/.package: $(VENV)/.pip pyproject.toml CMakeLists.txt $(wildcard cpp/*/*)
 	$(INSTALL) --editable .
 	touch $@
 
@@ -62,12 +62,28 @@ $(VENV)/.karateclub: $(VENV)/.package $(VENV)/.group-bench
 	$(INSTALL) --no-deps karateclub==1.3.3
 	touch $@
 
-build/driver-address: SANITIZERS := address,undefined
-build/driver-thread: SANITIZERS := thread
-build/driver-%: $(CPP_FILES)
-	mkdir -p build
-	$(CXX) $(TEST_CXXFLAGS) -fsanitize=$(SANITIZERS) $(KERNELS) tests/cpp/driver.cpp -o $@
+build/%_check.run: build/%_check
+	$<
 
-build/fuzz: $(CPP_FILES)
-	mkdir -p build
-	clang++ $(TEST_CXXFLAGS) -fsanitize=fuzzer,address,undefined $(KERNELS) tests/cpp/fuzz.cpp -o $@
+build/%_fuzz.run: build/%_fuzz
+	mkdir -p $<.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -len_control=0 -artifact_prefix=$<- $<.corpus
+
+# A program in tests/cpp/AREA/ links the kernels of that area, and the two that all areas build on.
+kernels_of = $(filter cpp/runtime/% cpp/graph/% cpp/$(word 3,$(subst /, ,$(1)))/%,$(KERNELS))
+
+# Takes a folder of build/, the compiler with its flags, and the programs to make there.
+define instrumented
+build/$(1)/%.o: %.cpp
+	@mkdir -p $$(@D)
+	$(2) $(TEST_CXXFLAGS) -c $$< -o $$@
+$(foreach program,$(3),
+build/$(1)/$(program): $(patsubst %.cpp,build/$(1)/%.o,$(program).cpp $(call kernels_of,$(program)))
+	$(2) -pthread $$^ -o $$@
+)
+endef
+
+$(eval $(call instrumented,address,$(CXX) -fsanitize=address -fsanitize=undefined,$(CHECKS)))
+$(eval $(call instrumented,thread,$(CXX) -fsanitize=thread,$(CHECKS)))
+$(eval $(call instrumented,fuzzer,clang++ -fsanitize=fuzzer -fsanitize=address -fsanitize=undefined,$(FUZZERS)))
+-include $(wildcard build/*/cpp/*/*.d build/*/tests/cpp/*/*.d)

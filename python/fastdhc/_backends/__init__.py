@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from fastdhc._backends._interface import Backend, Csr, Flaw
+from fastdhc._backends.interface import Backend
+from fastdhc._backends.interface.common import Csr
+from fastdhc._backends.interface.graph import Flaw
 from fastdhc._util.errors import InputError, require_integer
 
 __all__ = ["Backend", "Csr", "Flaw", "csr_from_dicts", "describe", "select", "thread_count"]
@@ -85,7 +87,7 @@ def _best_available() -> str:
 @functools.cache
 def _load(name: str) -> Backend:
     if name == "numba":
-        from fastdhc._backends._numba import NumbaBackend
+        from fastdhc._backends.twins import NumbaBackend
 
         return NumbaBackend()
     if name != "cpp":

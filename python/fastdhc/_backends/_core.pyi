@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fastdhc._backends import _interface
+from fastdhc._backends import interface
 from fastdhc._util.types import Array
 
 COMPILER: str
 INSTRUCTION_SETS: tuple[str, ...]
 
-def Backend(isa: str, kernel: str = ...) -> _interface.Backend: ...  # noqa: N802
+def Backend(isa: str, kernel: str = ...) -> interface.Backend: ...  # noqa: N802
 def csr_from_dicts(
     adjacencies: Sequence[dict[Any, Any]],
 ) -> tuple[Array, Array, Array, int] | None: ...

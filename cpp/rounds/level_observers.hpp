@@ -1,0 +1,133 @@
+// Turn the level-by-level account of BitsetKernel::run_levels into results by round.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "graph/graph.hpp"
+#include "rounds/entropy.hpp"
+#include "runtime/isa.hpp"
+
+namespace fastdhc {
+
+// The entropy of each round. The nodes of value k are those in level k and not in level k + 1, so
+// two successive levels give that class's term for all rounds.
+template <int Capacity>
+class LevelEntropies {
+ public:
+  FASTDHC_INLINE explicit LevelEntropies(const Graph& graph)
+      : graph_(graph), entropy_(graph.n_nodes) {
+    lower_.sizes[0] = graph.n_nodes;
+    term_steps_[0] = 0;
+  }
+
+  FASTDHC_INLINE void begin_level(index_t size) {
+    upper_.sizes[0] = size;
+    upper_.last_round = 0;
+  }
+
+  FASTDHC_INLINE void remove(index_t round, std::span<const index_t> nodes) {
+    upper_.sizes[round] = upper_.sizes[round - 1] - static_cast<index_t>(nodes.size());
+    upper_.last_round = round;
+    term_steps_[last_round_ + 1] = 0;
+    last_round_ = std::max(last_round_, round);
+  }
+
+  FASTDHC_INLINE void end_level() {
+    fixed_t previous = 0;
+    for (index_t round = 0; round <= std::max(lower_.last_round, upper_.last_round); ++round) {
+      const fixed_t term = entropy_.term(lower_.size(round) - upper_.size(round));
+      term_steps_[round] += term - std::exchange(previous, term);
+    }
+    std::swap(lower_, upper_);
+  }
+
+  FASTDHC_INLINE void append_to(std::vector<double>& out, index_t top_level) {
+    begin_level(0);
+    end_level();
+    // The levels take higher degrees for top_level, which is right from round 1 on.
+    index_t max_degree = 0;
+    for (index_t v = 0; v < graph_.n_nodes; ++v) {
+      max_degree = std::max(max_degree, graph_.degree(v));
+    }
+    fixed_t sum = term_steps_[0];
+    out.push_back(entropy_.bits(max_degree > top_level ? degree_terms(max_degree) : sum));
+    for (index_t round = 1; round <= last_round_; ++round) {
+      out.push_back(entropy_.bits(sum += term_steps_[round]));
+    }
+    if (last_round_ == 0 && max_degree > top_level) out.push_back(entropy_.bits(sum));
+  }
+
+ private:
+  struct Level {
+    index_t size(index_t round) const { return sizes[std::min(round, last_round)]; }
+    index_t* sizes;
+    index_t last_round;
+  };
+
+  FASTDHC_INLINE fixed_t degree_terms(index_t max_degree) {
+    index_t* const count = storage_[0];
+    std::fill_n(count, max_degree + 1, 0);
+    for (index_t v = 0; v < graph_.n_nodes; ++v) ++count[graph_.degree(v)];
+    fixed_t sum = 0;
+    for (index_t degree = 0; degree <= max_degree; ++degree) sum += entropy_.term(count[degree]);
+    return sum;
+  }
+
+  const Graph graph_;
+  const Entropy entropy_;
+  index_t last_round_ = 0;
+  index_t storage_[2][Capacity + 1];  // each round of a level removes a node
+  Level lower_{storage_[0], 0}, upper_{storage_[1], 0};
+  fixed_t term_steps_[Capacity + 2];  // the sum of terms in a round, less that in the one before
+};
+
+// Where to write the nodes' values: row i takes round orders[i], and orders ascend.
+struct RoundRows {
+  index_t* row(std::size_t i) const { return values + static_cast<offset_t>(i) * stride; }
+
+  std::span<const offset_t> orders;
+  index_t* values;
+  offset_t stride;
+};
+
+// The values in chosen rounds. Rows first count how far each node falls since the row before.
+class LevelValues {
+ public:
+  FASTDHC_INLINE LevelValues(const Graph& graph, const RoundRows& out) : graph_(graph), out_(out) {
+    for (std::size_t i = 0; i < out.orders.size(); ++i) std::fill_n(out.row(i), graph.n_nodes, 0);
+  }
+
+  FASTDHC_INLINE void begin_level(index_t) { row_ = 0; }
+  FASTDHC_INLINE void end_level() {}
+
+  FASTDHC_INLINE void remove(index_t round, std::span<const index_t> nodes) {
+    while (row_ < out_.orders.size() && out_.orders[row_] < round) ++row_;
+    if (row_ == out_.orders.size()) return;
+    index_t* const falls = out_.row(row_);
+    for (const index_t v : nodes) ++falls[v];
+  }
+
+  FASTDHC_INLINE void finish(index_t top_level) {
+    const index_t n = graph_.n_nodes;
+    for (std::size_t i = 0; i < out_.orders.size(); ++i) {
+      index_t* const row = out_.row(i);
+      if (i > 0 && out_.orders[i - 1] > 0) {
+        const index_t* const before = out_.row(i - 1);
+        for (index_t v = 0; v < n; ++v) row[v] = before[v] - row[v];
+      } else {
+        const index_t cap = out_.orders[i] > 0 ? top_level : n;
+        for (index_t v = 0; v < n; ++v) row[v] = std::min(graph_.degree(v), cap) - row[v];
+      }
+    }
+  }
+
+ private:
+  const Graph graph_;
+  const RoundRows out_;
+  std::size_t row_ = 0;
+};
+
+}  // namespace fastdhc

@@ -1,0 +1,106 @@
+// Compiles one source for several instruction sets, and picks among them at run time.
+//
+// with_isa(isa, body) calls body(Portable{}) or body(Avx2{}), inlined into a function built for
+// that set. Only what is inlined gains, so all that a hot loop calls is marked FASTDHC_INLINE.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define FASTDHC_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#include <immintrin.h>
+#endif
+
+#if defined(__GNUC__)
+#define FASTDHC_INLINE __attribute__((always_inline))
+#define FASTDHC_KEEP_LOOP _Pragma("GCC unroll 1")  // an unrolled loop would not be vectorised
+#define FASTDHC_UNROLL _Pragma("GCC unroll 4")
+#else
+#define FASTDHC_INLINE
+#define FASTDHC_KEEP_LOOP
+#define FASTDHC_UNROLL
+#endif
+
+// Promises that the iterations of the next loop are independent.
+#if defined(__GNUC__) && !defined(__clang__)
+#define FASTDHC_IVDEP _Pragma("GCC ivdep")
+#else
+#define FASTDHC_IVDEP
+#endif
+
+namespace fastdhc {
+
+enum class Isa { portable, avx2 };
+
+inline constexpr int kLanes = 32;
+
+// The one operation that compilers do not vectorise well by themselves.
+struct Portable {
+  // How many of the first `count` values are above `bar`. It reads kLanes, and count <= kLanes.
+  template <class Value>
+  FASTDHC_INLINE static int count_above(const Value* values, int count, Value bar) {
+    Value total = 0;
+    FASTDHC_KEEP_LOOP
+    for (Value lane = 0; lane < kLanes; ++lane) {
+      total += (values[lane] > bar) & (lane < static_cast<Value>(count));
+    }
+    return total;
+  }
+};
+
+#if defined(FASTDHC_AVX2)
+
+struct Avx2 : Portable {
+  using Portable::count_above;
+
+  FASTDHC_AVX2 static int count_above(const std::int16_t* values, int count, std::int16_t bar) {
+    const auto* const vectors = reinterpret_cast<const __m256i*>(values);
+    const __m256i bars = _mm256_set1_epi16(bar);
+    const std::uint32_t low =
+        _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors), bars));
+    const std::uint32_t high =
+        _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors + 1), bars));
+    return std::popcount(_bzhi_u64(std::uint64_t{high} << 32 | low, 2 * count)) /
+           2;  // two bits a value
+  }
+};
+
+inline bool cpu_supports(Isa isa) {
+  return isa == Isa::portable ||
+         (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+          __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"));
+}
+
+template <class Body>
+FASTDHC_AVX2 void with_avx2(const Body& body) {
+  body(Avx2{});
+}
+
+template <class Body>
+void with_isa(Isa isa, const Body& body) {
+  if (isa == Isa::avx2) {
+    with_avx2(body);
+  } else {
+    body(Portable{});
+  }
+}
+
+#else
+
+inline bool cpu_supports(Isa isa) { return isa == Isa::portable; }
+
+template <class Body>
+void with_isa(Isa, const Body& body) {
+  body(Portable{});
+}
+
+#endif
+
+FASTDHC_INLINE inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace fastdhc

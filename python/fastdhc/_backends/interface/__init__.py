@@ -1,0 +1,14 @@
+"""The kernels that a backend provides, by area. Everything else is written once, above them."""
+
+from typing import Protocol
+
+from fastdhc._backends.interface.graph import GraphKernels
+from fastdhc._backends.interface.rounds import RoundsKernels
+
+
+class Backend(
+    GraphKernels,
+    RoundsKernels,
+    Protocol,
+):
+    """All methods answer Ctrl-C, and give the same result for any number of threads."""

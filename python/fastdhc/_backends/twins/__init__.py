@@ -1,0 +1,11 @@
+"""Simple twins of the C++ kernels, by area. Imported only once the numba backend is chosen."""
+
+from fastdhc._backends.twins.graph import GraphTwin
+from fastdhc._backends.twins.rounds import RoundsTwin
+
+
+class NumbaBackend(
+    GraphTwin,
+    RoundsTwin,
+):
+    """Implements the Backend protocol. Threads share graphs, but not the work of one graph."""
