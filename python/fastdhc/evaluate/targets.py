@@ -8,8 +8,8 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, PathLike
-from fastdhc.io import archives, text
-from fastdhc.io.discovery import READERS
+from fastdhc.io import text
+from fastdhc.io.formats.registry import graph_stem
 from fastdhc.io.headers import HEAD_ROWS, Row, ragged
 from fastdhc.io.source import Source
 from fastdhc.tables.table import composed
@@ -38,9 +38,9 @@ def read_targets(path: PathLike, names: Iterable[str], column: str | None = None
     """
     names = [composed(str(name)) for name in names]
     rows = _read_rows(Path(path).expanduser())
-    stems = Counter(map(_stem, dict.fromkeys(names)))
+    stems = Counter(map(graph_stem, dict.fromkeys(names)))
     # The quote is what `embed` puts before a name that a spreadsheet would run.
-    graph_of = {_stem(name): name for name in names if stems[_stem(name)] == 1}
+    graph_of = {graph_stem(name): name for name in names if stems[graph_stem(name)] == 1}
     graph_of |= {spelling: name for name in names for spelling in (f"'{name}", name)}
 
     width = len(rows[0].cells)
@@ -93,11 +93,6 @@ def _class_column(path: PathLike, header: list[str], key: int, column: str | Non
         named = [header[position] for position in others if header[position]]
         raise InputError(f"{path}: name the classes' header with column=; it has {named or 'none'}")
     return candidates[0]
-
-
-def _stem(name: str) -> str:
-    suffix = archives.format_suffix(Path(name))
-    return name[: name.lower().rindex(suffix)] if suffix in READERS else name
 
 
 def _some(names: Sequence[str]) -> str:

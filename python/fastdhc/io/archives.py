@@ -1,73 +1,87 @@
-"""Unpacks compressed files into temporary ones, within the limit on expansion."""
+"""Zip files: checks their size before a library opens them, and unpacks those that hold folders."""
 
-import bz2
-import gzip
-import lzma
+import errno
+import shutil
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
+from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_expansion
 from fastdhc.io.source import Source, parsed_as
 
-COMPRESSIONS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
-_BLOCK = 1 << 22
+_FAULTS_OF_A_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
 
 
-def format_suffix(path: Path) -> str:
-    """Return the extension in lower case, looking past that of a compression."""
-    if path.suffix.lower() in COMPRESSIONS:
-        path = Path(path.stem)
-    return path.suffix.lower()
+class TemporaryFolderError(OSError):
+    """The temporary folder is full or unusable, which is no fault of the input."""
 
 
 @contextmanager
-def decompressed(source: Source) -> Iterator[Source]:
-    """Give a plain file for a compressed one. Readers can then seek, map and read twice."""
-    opener = COMPRESSIONS.get(source.path.suffix.lower())
-    if opener is None:
-        yield source
-        return
-    packed_bytes = source.path.stat().st_size
-    with TemporaryDirectory(prefix="fastdhc-") as folder:
-        plain = Path(folder, f"plain{format_suffix(source.path)}")
-        with opener(source.path) as packed, plain.open("wb") as out:
-            while True:
-                with parsed_as(source, "compressed"):
-                    block = packed.read(_BLOCK)
-                if not block:
-                    break
-                out.write(block)
-                check_expansion(source.label, packed_bytes, out.tell())
-        yield replace(source, path=plain)
+def open_zip(source: Source, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Open a zip-based file. Its declared sizes are checked, and zipfile never unpacks more."""
+    with source.open_seekable() as file:
+        with parsed_as(source, kind):
+            archive = zipfile.ZipFile(file)
+        with archive:
+            unpacked_bytes = sum(member.file_size for member in archive.infolist())
+            check_expansion(source.label, source.path.stat().st_size, unpacked_bytes)
+            yield archive
 
 
 def check_zip(source: Source, kind: str) -> None:
-    """Refuse a zip-based file by its declared sizes, past which zipfile never unpacks."""
-    with parsed_as(source, kind), zipfile.ZipFile(source.path) as archive:
-        unpacked_bytes = sum(member.file_size for member in archive.infolist())
-    check_expansion(source.label, source.path.stat().st_size, unpacked_bytes)
+    """Refuse a zip-based file that is damaged, or unpacks to too much."""
+    with open_zip(source, kind):
+        pass
 
 
 @contextmanager
 def extracted(source: Source) -> Iterator[Path]:
     """Give the folder that a zip file holds."""
-    check_zip(source, "zip")
-    with TemporaryDirectory(prefix="fastdhc-") as temporary:
-        with parsed_as(source, "zip"), zipfile.ZipFile(source.path) as archive:
-            archive.extractall(temporary)
-        folder = Path(temporary)
+    with _writing_temporary(source):
+        temporary = TemporaryDirectory(prefix="fastdhc-")
+    with temporary:
+        folder = Path(temporary.name)
+        with open_zip(source, "zip") as archive, _writing_temporary(source):  # noqa: SIM117
+            with parsed_as(source, "zip"):
+                archive.extractall(folder)
         while True:
             inside = [p for p in folder.iterdir() if not p.name.startswith((".", "__MACOSX"))]
             if len(inside) != 1 or not inside[0].is_dir():
                 break
             folder = inside[0]
         yield folder
+
+
+@contextmanager
+def decompressed(source: Source) -> Iterator[Source]:
+    """Give a plain file for a compressed one, for the readers that still need a path."""
+    with source.open() as content:
+        if content.seekable():
+            yield source
+            return
+        with TemporaryDirectory(prefix="fastdhc-") as folder:
+            plain = Path(folder, f"plain{source.extension}")
+            with _writing_temporary(source), plain.open("wb") as out:
+                shutil.copyfileobj(content, out)
+            yield replace(source, path=plain)
+
+
+@contextmanager
+def _writing_temporary(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _FAULTS_OF_A_NAME:
+            raise InputError(
+                f"{source.label}: holds a name that no file can have here ({error.strerror}); "
+                "rename that member"
+            ) from error
+        raise TemporaryFolderError(
+            error.errno,
+            f"could not unpack {source.label} into the temporary folder ({error.strerror}); make "
+            "room there, or set TMPDIR to a folder that has some",
+        ) from error

@@ -2,9 +2,8 @@
 
 import os
 import re
-import stat
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,29 +13,10 @@ from fastdhc._util.types import PathLike
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io import archives
-from fastdhc.io.formats import arrays, graph6, mapped, markup, tabular, tu
+from fastdhc.io.formats import registry
 from fastdhc.io.source import NotAGraphError, Source
 
-Reader = Callable[[Source, InputOptions], Iterator[GraphBatch]]
-
-READERS: dict[str, Reader] = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat", ".tab", ".adj", ".edge"), tabular.read_text),
-    **dict.fromkeys((".edges", ".edgelist", ".el", ".ncol"), tabular.read_edge_list),
-    **dict.fromkeys((".g6", ".graph6"), graph6.read_graph6),
-    **dict.fromkeys((".net", ".pajek"), markup.read_pajek),
-    ".gml": markup.read_gml,
-    ".graphml": markup.read_graphml,
-    ".mat": arrays.read_mat,
-    ".mtx": arrays.read_mtx,
-    ".npy": arrays.read_npy,
-    ".npz": arrays.read_npz,
-    ".xlsx": tabular.read_xlsx,
-}
-_NOTES = re.compile(
-    r"(read_?me|licen[sc]e|notes?|changes|changelog|citation)(\.\w+)?", re.IGNORECASE
-)
 _HIDDEN = (".", "~$", "__MACOSX")  # the second is Excel's lock file
-_FOREIGN = {".json", ".md", ".parquet", ".pdf", ".pickle", ".pkl", ".png", ".pt", ".py", ".xls"}
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
@@ -66,46 +46,18 @@ def archived_sources(archive: Source) -> Iterator[list[Source]]:
 
 def read_source(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     """Yield the graphs of a file, or of a folder that is one data set, in chunks."""
-    try:
-        if source.path.is_dir():
-            if source.in_folder:
-                raise NotAGraphError(f"{source.label}: is a folder")
-            yield from (_folder_reader(source, _visible_names(source)) or _no_reader)(source, rules)
-            return
-        reader = _file_reader(source)
-        with archives.decompressed(source) as plain:
-            yield from reader(plain, rules)
-    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
-        raise InputError(
-            f"{source.label}: {error.strerror}; check the path and its rights"
-        ) from error
-
-
-def _file_reader(source: Source) -> Reader:
-    suffix = archives.format_suffix(source.path)
-    is_doubtful = suffix not in READERS or _NOTES.fullmatch(source.path.name)
-    if suffix in _FOREIGN or (source.in_folder and is_doubtful):
-        raise NotAGraphError(
-            f"{source.label}: is not a graph file; save it as one of {' '.join(READERS)}"
-        )
-    if not stat.S_ISREG(source.path.stat().st_mode):
-        raise NotAGraphError(f"{source.label}: is not a regular file; save its content to one")
-    return READERS.get(suffix, tabular.read_text)
-
-
-def _folder_reader(source: Source, names: list[str]) -> Reader | None:
-    if name := tu.find_name(source.path, names):
-        return lambda source, rules: tu.read_tu(source, name, rules)
-    return mapped.read_mapped if mapped.FILES.issubset(names) else None
-
-
-def _no_reader(source: Source, _: InputOptions) -> Iterator[GraphBatch]:
+    if not source.path.is_dir():
+        return registry.recognise(source).read(source, rules)
+    if source.in_folder:
+        raise NotAGraphError(f"{source.label}: is a folder")
+    if found := registry.recognise_folder(source, _visible_names(source)):
+        return found.read(source, rules)
     raise InputError(f"{source.label}: is an empty folder; check the path")
 
 
 def _list_folder(folder: Source) -> list[Source]:
     names = _visible_names(folder)
-    if not names or _folder_reader(folder, names):
+    if not names or registry.recognise_folder(folder, names):
         return [folder]
     return [
         Source(folder.path / name, str(Path(folder.label, name)), name, in_folder=True)

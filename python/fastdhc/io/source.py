@@ -1,40 +1,144 @@
-"""What every reader is given, and the errors that they share."""
+"""What every reader is given: a file's bytes, unpacked within the limits, and the shared errors."""
 
-from collections.abc import Iterator
+import bz2
+import errno
+import gzip
+import io
+import lzma
+import os
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import numpy as np
 
 from fastdhc._util.errors import InputError
+from fastdhc._util.limits import check_expansion
 
-
-@dataclass(frozen=True)
-class Source:
-    """One file or folder to read."""
-
-    path: Path  # where the bytes are, perhaps in a temporary copy
-    label: str  # what messages call it
-    name: str  # what its graph is called
-    in_folder: bool = False  # found there, and not asked for by name
-
-    def name_graph(self, graph: int, n_before: int = 0) -> str:
-        """The place of one of several graphs, counted from 1."""
-        return f"{self.label}, graph {n_before + graph + 1}"
+_COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {
+    "gzip": gzip.open,
+    "bzip2": bz2.open,
+    "xz": lzma.open,
+}
+_COMPRESSED = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
+)
+_COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz)\Z", re.IGNORECASE)
+_BLOCK = 1 << 20
 
 
 class NotAGraphError(InputError):
     """A file that is plainly something else. In a folder, it is named and passed over."""
 
 
+@dataclass(frozen=True)
+class Source:
+    """One file or folder to read."""
+
+    path: Path  # where the bytes are, perhaps in an unpacked zip file
+    label: str  # what messages call it
+    name: str  # what its graph is called
+    in_folder: bool = False  # found there, and not asked for by name
+
+    @property
+    def extension(self) -> str:
+        """The extension in lower case, looking past that of a compression."""
+        return split_extension(self.path.name)[1]
+
+    def open(self) -> BinaryIO:
+        """Return a stream of the content, unpacked if it starts as gzip, bzip2 or xz does."""
+        with reached(self):
+            file = self.path.open("rb")
+        if packed := _COMPRESSED.match(file.peek()):
+            return io.BufferedReader(_Unpacked(self, file, str(packed.lastgroup)))
+        return file
+
+    def open_seekable(self) -> BinaryIO:
+        """Return a stream for a library that jumps about. A compressed file is held in memory."""
+        file = self.open()
+        if file.seekable():
+            return file
+        with file:
+            return io.BytesIO(file.read())
+
+    def read(self) -> memoryview:
+        """Return all the content. It is never mapped, so a file that changes cannot crash us."""
+        with self.open() as file:
+            if not file.seekable():
+                unpacked = bytearray()  # grows in place, where joining blocks takes twice the room
+                while block := file.read(_BLOCK):
+                    unpacked += block
+                return memoryview(unpacked)
+            content = np.empty(os.fstat(file.fileno()).st_size, np.uint8).data  # on huge pages
+            return content[: cast(io.BufferedReader, file).readinto(content)]
+
+    def name_graph(self, graph: int, n_before: int = 0) -> str:
+        """The place of one of several graphs, counted from 1."""
+        return f"{self.label}, graph {n_before + graph + 1}"
+
+
+def split_extension(file_name: str) -> tuple[str, str]:
+    """Return the stem, and the extension in lower case, both without that of a compression."""
+    stem, extension = os.path.splitext(_COMPRESSION_SUFFIX.sub("", file_name))  # noqa: PTH122 (any text, not only a path)
+    return stem, extension.lower()
+
+
 @contextmanager
-def parsed_as(source: Source, kind: str) -> Iterator[None]:
-    """Report whatever another library's parser raises as a fault of the file."""
+def reached(source: Source) -> Iterator[None]:
+    """Report a path that is missing or forbidden as a fault of the input."""
     try:
         yield
-    except (InputError, MemoryError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
+        raise InputError(
+            f"{source.label}: {error.strerror}; check the path and its rights"
+        ) from error
+
+
+@contextmanager
+def parsed_as(source: Source, kind: str) -> Iterator[None]:
+    """Report what another library's parser raises as a fault of the file.
+
+    Faults of the machine or the install pass through, so that `skip_bad` never drops a good file.
+    """
+    try:
+        yield
+    except (InputError, MemoryError, ImportError):
         raise
     except Exception as error:
+        # A parser's own OSError has no number, and a damaged offset makes a seek invalid.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(
             f"{source.label}: is not a readable {kind} file ({type(error).__name__}: "
             f"{str(error)[:200]}); check that it is whole, and that its extension is right"
         ) from error
+
+
+class _Unpacked(io.RawIOBase):
+    """The content of a compressed file, which is refused once it passes the limit on expansion."""
+
+    def __init__(self, source: Source, file: BinaryIO, compression: str) -> None:
+        self._source, self._file, self._compression = source, file, compression
+        self._content = _COMPRESSIONS[compression](file)
+        self._n_packed, self._n_unpacked = os.fstat(file.fileno()).st_size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with parsed_as(self._source, self._compression):
+            n_read: int = self._content.readinto(memoryview(buffer)[:_BLOCK])
+        self._n_unpacked += n_read
+        check_expansion(self._source.label, self._n_packed, self._n_unpacked)
+        return n_read
+
+    def tell(self) -> int:
+        return self._n_unpacked
+
+    def close(self) -> None:
+        self._content.close()
+        self._file.close()
+        super().close()

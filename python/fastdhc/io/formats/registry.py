@@ -1,0 +1,167 @@
+"""Every format that is read, and how a file is recognised: by signature, and else by extension."""
+
+import codecs
+import re
+import stat
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from fastdhc._util.errors import InputError
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.archives import decompressed
+from fastdhc.io.formats import arrays, graph6, mapped, markup, tabular, tu
+from fastdhc.io.formats.foreign import FOREIGN, Foreign
+from fastdhc.io.source import NotAGraphError, Source, reached, split_extension
+
+Reader = Callable[[Source, InputOptions], Iterator[Any]]
+
+
+class Format(NamedTuple):
+    name: str
+    read: Reader
+    options: frozenset[str] = frozenset()  # those of FORMAT_OPTIONS that it honours
+    extensions: tuple[str, ...] = ()
+    signature: re.Pattern[bytes] | None = None  # matches the start of the content
+
+
+def _format(
+    name: str, read: Reader, options: str = "", extensions: str = "", signature: bytes = b""
+) -> Format:
+    pattern = re.compile(signature) if signature else None
+    return Format(name, read, frozenset(options.split()), tuple(extensions.split()), pattern)
+
+
+def _by_path(read: Reader) -> Reader:
+    """Serve a reader that does not yet take its bytes from the source."""
+
+    def read_plain(source: Source, options: InputOptions) -> Iterator[Any]:
+        with decompressed(source) as plain:
+            yield from read(plain, options)
+
+    return read_plain
+
+
+def _read_tu(source: Source, options: InputOptions) -> Iterator[Any]:
+    name = tu.find_name(source.path, [path.name for path in source.path.iterdir()])
+    return tu.read_tu(source, str(name), options)
+
+
+_OF_TABLES = "format header delimiter ends by smiles timeseries n_nodes weight"
+_OF_ARRAYS = "format ends by timeseries n_nodes weight"
+_OF_KEYS = "weight node_label node_attributes"
+_XML_PROLOG = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+"
+
+TABLE = _format(
+    "a table", _by_path(tabular.read_text), _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d"
+)
+FILE_FORMATS = (
+    TABLE,
+    _format(
+        "an edge list", _by_path(tabular.read_edge_list), _OF_TABLES, ".edges .edgelist .el .ncol"
+    ),
+    _format("Excel", _by_path(tabular.read_xlsx), f"{_OF_TABLES} variable", ".xlsx"),
+    _format("NumPy", _by_path(arrays.read_npy), _OF_ARRAYS, ".npy", rb"\x93NUMPY"),
+    _format("NumPy", _by_path(arrays.read_npz), f"{_OF_ARRAYS} variable names", ".npz"),
+    _format(
+        "MATLAB",
+        _by_path(arrays.read_mat),
+        f"{_OF_ARRAYS} variable names",
+        ".mat",
+        rb"MATLAB \d\.\d MAT-file",
+    ),
+    _format("Matrix Market", _by_path(arrays.read_mtx), "", ".mtx", rb"(?i)%%? ?MatrixMarket\s"),
+    _format(
+        "GraphML",
+        _by_path(markup.read_graphml),
+        _OF_KEYS,
+        ".graphml",
+        _XML_PROLOG + rb"<(?:\w+:)?graphml[\s>]",
+    ),
+    _format(
+        "GML",
+        _by_path(markup.read_gml),
+        _OF_KEYS,
+        ".gml",
+        rb'(?:\s|#[^\n]*|(?:Creator|Version)\s+(?:"[^"]*"|\S+))*+graph\s*\[\s',
+    ),
+    _format(
+        "Pajek",
+        _by_path(markup.read_pajek),
+        "",
+        ".net .pajek",
+        rb"(?i)(?:\s|[%#][^\n]*|\*network\b[^\n]*)*+\*vertices\s+\d",
+    ),
+    _format("graph6", _by_path(graph6.read_graph6), "", ".g6 .graph6", rb">>graph6<<"),
+)
+TU = _format("a TU folder", _read_tu)
+MAPPED = _format("a mapped folder", mapped.read_mapped)
+
+# The options that only some formats honour.
+FORMAT_OPTIONS = frozenset().union(*(known.options for known in FILE_FORMATS))
+
+_HEAD_BYTES = 1 << 16
+_KNOWN: Sequence[Format | Foreign] = (*FILE_FORMATS, *FOREIGN)
+_BY_SIGNATURE = [(known.signature.match, known) for known in _KNOWN if known.signature]
+_BY_EXTENSION = {extension: known for known in reversed(_KNOWN) for extension in known.extensions}
+_NOTES = re.compile(r"read_?me|licen[sc]e|notes?|changes|changelog|citation", re.IGNORECASE)
+
+
+def recognise(source: Source) -> Format:
+    """Return a file's format, or raise NotAGraphError with the reason why it has none.
+
+    Text that no signature or extension claims is a table if the file was asked for by name. A file
+    whose extension promises a graph, but which holds something else, is a plain InputError.
+    """
+    stem, extension = split_extension(source.path.name)
+    promised = _BY_EXTENSION.get(extension)
+    if source.in_folder and _NOTES.fullmatch(stem):
+        raise NotAGraphError(f"{source.label}: is called like a note; name it, if it is a graph")
+    try:
+        head = _head(source)
+    except InputError as error:
+        if source.in_folder and not isinstance(promised, Format):
+            raise NotAGraphError(str(error)) from error
+        raise
+
+    found = next((known for matches, known in _BY_SIGNATURE if matches(head)), promised)
+    if isinstance(found, Format):
+        return found
+    if isinstance(promised, Foreign):  # says more than a signature such as XML's
+        raise NotAGraphError(f"{source.label}: is {promised.name}; {promised.remedy}")
+    if found is not None:
+        refusal = NotAGraphError if promised is None else InputError
+        raise refusal(f"{source.label}: is {found.name}; {found.remedy}")
+    if b"\0" in head:
+        raise NotAGraphError(
+            f"{source.label}: is neither UTF-8 text nor in a known format; give it the extension "
+            "of its format, or save it as CSV"
+        )
+    if source.in_folder:
+        raise NotAGraphError(
+            f"{source.label}: has no extension of a graph file; choose it with pattern=, if it is "
+            "a table"
+        )
+    return TABLE
+
+
+def recognise_folder(source: Source, file_names: Collection[str]) -> Format | None:
+    """Return the format of a folder whose files make up one data set, if they do."""
+    if tu.find_name(source.path, list(file_names)):
+        return TU
+    if mapped.FILES.issubset(file_names):
+        return MAPPED
+    return None
+
+
+def graph_stem(file_name: str) -> str:
+    """Return a file's name without the extensions of its format and compression."""
+    stem, extension = split_extension(file_name)
+    return stem if isinstance(_BY_EXTENSION.get(extension), Format) else file_name
+
+
+def _head(source: Source) -> bytes:
+    with reached(source):
+        if not stat.S_ISREG(source.path.stat().st_mode):  # opening a pipe could wait for ever
+            raise NotAGraphError(f"{source.label}: is not a regular file; save its content to one")
+    with source.open() as file:
+        return file.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
