@@ -138,7 +138,7 @@ def _word(where: str, fault: Fault, n_needed: int) -> ParseError:
     elif fault.kind == FaultKind.OPEN_QUOTE:
         message = f"{cell}: has an open quote; close it, or remove it"
     else:
-        message = f"{cell}: {fault.text!r} is not UTF-8 text; save the file as UTF-8 (in Excel, CSV UTF-8)"
+        message = f"{cell}: {fault.text!r} is not UTF-8 text; save as UTF-8 (in Excel, CSV UTF-8)"
     error = ParseError(message)
     error.fault = fault
     return error

@@ -3,11 +3,13 @@
 from typing import Protocol
 
 from fastdhc._backends.interface.graph import GraphKernels
+from fastdhc._backends.interface.parse import ParseKernels
 from fastdhc._backends.interface.rounds import RoundsKernels
 
 
 class Backend(
     GraphKernels,
+    ParseKernels,
     RoundsKernels,
     Protocol,
 ):

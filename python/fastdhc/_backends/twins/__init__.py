@@ -1,11 +1,13 @@
 """Simple twins of the C++ kernels, by area. Imported only once the numba backend is chosen."""
 
 from fastdhc._backends.twins.graph import GraphTwin
+from fastdhc._backends.twins.parse import ParseTwin
 from fastdhc._backends.twins.rounds import RoundsTwin
 
 
 class NumbaBackend(
     GraphTwin,
+    ParseTwin,
     RoundsTwin,
 ):
     """Implements the Backend protocol. Threads share graphs, but not the work of one graph."""
