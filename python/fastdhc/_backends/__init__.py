@@ -33,12 +33,16 @@ def thread_count(n_threads: int | None = None) -> int:
     return min(cores, int(cap) or cores) if cap.isdecimal() else cores
 
 
-def csr_from_dicts(adjacencies: Sequence[dict[Any, Any]]) -> tuple[Csr, int] | None:
+def csr_from_dicts(
+    adjacencies: Sequence[dict[Any, Any]], backend: str | None = None
+) -> tuple[Csr, int] | None:
     """Walk dicts of neighbour dicts natively, giving their CSR and the self-loops dropped.
 
     Returns None without the extension, or for other containers.
     """
-    if os.environ.get("FASTDHC_BACKEND") == "numba" or isinstance(_extension(), ImportError):
+    if (backend or os.environ.get("FASTDHC_BACKEND")) == "numba" or isinstance(
+        _extension(), ImportError
+    ):
         return None
     from fastdhc._backends import _core
 

@@ -11,15 +11,18 @@ from typing import Any
 
 import numpy as np
 
+from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Graphs
-from fastdhc.adapters import libraries, pyg
-from fastdhc.graphs import columns
+from fastdhc.adapters import pyg
+from fastdhc.adapters.igraph import draft_igraph
+from fastdhc.adapters.networkx import draft_networkx
+from fastdhc.adapters.scipy import draft_scipy
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Matrices
+from fastdhc.graphs.drafts import Draft, Matrices, Origin
+from fastdhc.graphs.index_arrays import check_square
 from fastdhc.graphs.options import InputOptions
-from fastdhc.graphs.raw import check_square
 from fastdhc.tables.edge_list import EXACT_FLOATS
 from fastdhc.tables.layout import interpret
 from fastdhc.tables.table import Table, as_text
@@ -165,6 +168,8 @@ def _convert_chunk(
             item = items[position] = _to_array(item, f"graph {names[position]!r}")
             alone = item.ndim != 2 or rules.format == "edgelist"
             groups["array", position if alone else (item.shape, item.dtype)].append(position)
+        elif kind == "igraph":
+            groups[kind, item.is_directed()].append(position)
         elif kind == "pyg":
             groups[kind, frozenset(item.keys())].append(position)
         else:
@@ -202,25 +207,21 @@ def _convert_group(
 
     holds_several = kind == "pyg_batch" or (kind == "array" and items[0].ndim == 3)
 
-    def name_of(graph: int) -> Any:
-        if not holds_several:
-            return names[graph]
-        return graph if names[0] == 0 else f"{names[0]}:{graph}"
-
-    converters: dict[str | None, Callable[..., GraphBatch]] = {
+    if holds_several:
+        several = range(len(items[0]))
+        names = [graph if names[0] == 0 else f"{names[0]}:{graph}" for graph in several]
+    origin = Origin("", from_objects(names))
+    converters: dict[str | None, Callable[..., Draft]] = {
         "array": _from_arrays,
         "frame": _from_frame,
-        "scipy": libraries.from_scipy,
-        "networkx": functools.partial(libraries.from_networkx, annotated=annotated),
-        "igraph": libraries.from_igraph,
+        "scipy": lambda items, _, origin: draft_scipy(items, origin),
+        "networkx": functools.partial(draft_networkx, annotated=annotated),
+        "igraph": draft_igraph,
         "pyg": pyg.from_data,
         "pyg_batch": lambda items, *rest: pyg.from_collated(items[0], *rest),
         None: _refuse,
     }
-    batch = converters[kind](items, rules, lambda graph: f"graph {name_of(graph)!r}")
-    copies = max(len(rules.densities), 1)
-    graph_names = [name_of(graph) for graph in range(len(batch) // copies)]
-    return batch.annotate(names=np.repeat(columns.from_objects(graph_names), copies))
+    return build(converters[kind](items, rules, origin), rules, names=origin.names)
 
 
 def _to_array(item: Any, where: str) -> Any:
@@ -234,20 +235,16 @@ def _to_array(item: Any, where: str) -> Any:
         ) from error
 
 
-def _from_arrays(
-    arrays: list[Any], rules: InputOptions, name_graph: Callable[[int], str]
-) -> GraphBatch:
+def _from_arrays(arrays: list[Any], rules: InputOptions, origin: Origin) -> Draft:
     first = arrays[0]
     if rules.format == "edgelist" and first.ndim == 2:
-        return build(interpret(Table.of_array(name_graph(0), first), rules), rules)
-    check_square(name_graph, 0, first.shape[first.ndim == 3 :])
+        return interpret(Table.of_array(origin.name_graph(0), first), rules)
+    check_square(origin.name_graph(0), first.shape[first.ndim == 3 :])
     stack = first if first.ndim == 3 else first[None] if len(arrays) == 1 else np.array(arrays)
-    return build(Matrices(stack, name_graph=name_graph), rules)
+    return Matrices(stack, where=origin.where, columns=origin.columns())
 
 
-def _from_frame(
-    frames: list[Any], rules: InputOptions, name_graph: Callable[[int], str]
-) -> GraphBatch:
+def _from_frame(frames: list[Any], rules: InputOptions, origin: Origin) -> Draft:
     frame = frames[0]
     same_names = frame.shape[0] == frame.shape[1] and set(frame.index) == set(frame.columns)
     if same_names and frame.columns.is_unique and rules.format != "edgelist":
@@ -259,14 +256,14 @@ def _from_frame(
     # Integer ids beside float weights become floats, which cannot tell large ones apart.
     if cells.dtype.kind not in "buif" or (np.abs(cells[:, :2].astype(float)) >= EXACT_FLOATS).any():
         cells = frame.astype(object).where(frame.notna(), "").astype(str).to_numpy(dtype=object)
-    table = Table(name_graph(0), cells, as_text(frame.columns.to_numpy()))
-    return build(interpret(table, rules), rules)
+    table = Table(origin.name_graph(0), cells, as_text(frame.columns.to_numpy()))
+    return interpret(table, rules)
 
 
-def _refuse(items: list[Any], _: InputOptions, name_graph: Callable[[int], str]) -> GraphBatch:
+def _refuse(items: list[Any], _: InputOptions, origin: Origin) -> Draft:
     if isinstance(items[0], str | os.PathLike):
         raise InputError(f"{str(items[0])!r} is not a graph; to load files, use fastdhc.read")
     raise InputError(
-        f"{name_graph(0)}: a {type(items[0]).__name__} is not a graph; give an adjacency matrix, "
+        f"{origin.name_graph(0)}: a {type(items[0]).__name__} is not a graph; give an adjacency matrix, "
         "a DataFrame, or a NetworkX, igraph or PyG graph"
     )

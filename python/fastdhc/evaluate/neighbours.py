@@ -5,9 +5,9 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import euclidean_distances
 
+from fastdhc._util.arrays import pack, unpack
 from fastdhc._util.types import Array
 from fastdhc.evaluate.score import count_rows
-from fastdhc.graphs import csr
 
 _CELLS_AT_ONCE = 1 << 22
 _SPARE_NEIGHBOURS = 24
@@ -50,9 +50,9 @@ class Neighbours:
             if len(block):
                 distances = _distances(self._vectors[block], others).astype(np.float32)
                 # Rounded distance in the high half, the random rank in the low: a total order.
-                keys = csr.pack(distances.view(np.int32), np.arange(len(candidates)))
+                keys = pack(distances.view(np.int32), np.arange(len(candidates)))
                 keys.partition(count - 1, axis=1)
-                _, ranks = csr.unpack(np.sort(keys[:, :count], axis=1))
+                _, ranks = unpack(np.sort(keys[:, :count], axis=1))
                 found.append(candidates[ranks])
         return np.concatenate(found)
 

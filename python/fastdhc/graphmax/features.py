@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fastdhc._backends import Csr
+from fastdhc._util.arrays import offsets_of, owner_of
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.dhc.functions import LAST_ROUND, rounds
@@ -52,7 +53,7 @@ class NodeFeatures:
         if self.h_rounds:
             values = rounds(graphs, [*range(self.h_rounds), LAST_ROUND], None, None)
         codes = np.vstack([np.minimum(values, self.max_degree), self.labels.encode(graphs)]).T
-        hot = np.where(codes == UNKNOWN, UNKNOWN, codes + csr.offsets_of(self._category_sizes)[:-1])
+        hot = np.where(codes == UNKNOWN, UNKNOWN, codes + offsets_of(self._category_sizes)[:-1])
         return EncodedGraphs(graphs.csr, hot.astype(np.int32), self._scaled(graphs), self.width)
 
     def _scaled(self, graphs: GraphBatch) -> Array:
@@ -101,7 +102,7 @@ def _finite_attributes(graphs: GraphBatch) -> Array:
     if not (usable := np.abs(values) <= np.finfo(np.float32).max).all():
         node, column = np.argwhere(~usable)[0]
         raise InputError(
-            f"graph {graphs.names[csr.owner_of(node, graphs.graph_offsets)]!r}: attribute {column} "
+            f"graph {graphs.names[owner_of(node, graphs.graph_offsets)]!r}: attribute {column} "
             f"of node {graphs.node_names[node]} is {values[node, column]}; fill in a finite "
             "number, or pass attributes=False"
         )

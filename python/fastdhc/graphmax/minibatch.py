@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from fastdhc._util.arrays import offsets_of, ranges
 from fastdhc._util.types import Array
 from fastdhc.graphmax.aggregation import select_aggregation
 from fastdhc.graphmax.features import EncodedGraphs
-from fastdhc.graphs import csr
 
 
 class MiniBatch:
@@ -70,7 +70,7 @@ class MiniBatch:
         offsets = self.csr.graph_offsets
         size = int(self.n_nodes.mean() * 0.6) + 1
         n_tiles = -(-self.n_nodes // size)
-        slots = csr.ranges(offsets[:-1], n_tiles * size).reshape(-1, size)
+        slots = ranges(offsets[:-1], n_tiles * size).reshape(-1, size)
         last = np.repeat(offsets[1:] - 1, n_tiles)[:, None]
         is_real = torch.from_numpy(slots <= last).to(self.device)[:, :, None]
-        return self.index(np.minimum(slots, last)), is_real, self.index(csr.offsets_of(n_tiles))
+        return self.index(np.minimum(slots, last)), is_real, self.index(offsets_of(n_tiles))

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
+from fastdhc._util.arrays import pack, ranges
 from fastdhc._util.types import Array
 from fastdhc.graphmax.gin import GIN
 from fastdhc.graphmax.minibatch import MiniBatch
@@ -53,7 +54,7 @@ class PeripheryEncoder(nn.Module):
         n_pairs = batch.n_nodes * (batch.n_nodes - 1) // 2
         graphs, positions, pair_weights = _all_or_sample(n_pairs, budget, rng)
         first, second = (end + batch.csr.graph_offsets[graphs] for end in csr.nth_pair(positions))
-        edge_keys, keys = np.append(csr.pack(low, high), 2**63 - 1), csr.pack(first, second)
+        edge_keys, keys = np.append(pack(low, high), 2**63 - 1), pack(first, second)
         pair_weights[edge_keys[np.searchsorted(edge_keys, keys)] == keys] = 0
 
         def mean_loss(sign: int, first: Array, second: Array, weights: Array) -> Tensor:
@@ -71,5 +72,5 @@ def _all_or_sample(counts: Array, budget: Array, rng: np.random.Generator) -> tu
     graphs = np.repeat(np.arange(len(counts)), taken)
     weights = (counts / np.maximum(taken, 1))[graphs]
     # One from each equal stretch of the items, which is all of them if the stretch is 1.
-    stretches = csr.ranges(np.zeros_like(taken), taken) + rng.random(len(graphs))
+    stretches = ranges(np.zeros_like(taken), taken) + rng.random(len(graphs))
     return graphs, np.minimum((stretches * weights).astype(np.int64), counts[graphs] - 1), weights

@@ -1,6 +1,6 @@
 """GraphBatch: the form in which every method takes its graphs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastdhc._backends import Csr
+from fastdhc._util.arrays import ranges
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs import columns, csr
+from fastdhc.graphs.columns import Columns, take_rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -52,13 +54,15 @@ class GraphBatch:
     def __init__(
         self,
         _trusted: Csr,
-        _columns: Mapping[str, Array] | None = None,
+        _columns: Columns | None = None,
         _cleaning: Cleaning = Cleaning(),  # noqa: B008 (immutable)
+        _directed: bool = False,
     ) -> None:
         if not isinstance(_trusted, Csr):
             raise TypeError("make a GraphBatch with read, as_batch or GraphBatch.from_csr")
         self.csr = Csr(*map(_read_only, _trusted))
-        self._columns = {name: _read_only(column) for name, column in (_columns or {}).items()}
+        self._columns = (_columns or Columns()).map(_read_only)
+        self.directed = _directed
         self.cleaning = _cleaning
 
     @staticmethod
@@ -92,7 +96,7 @@ class GraphBatch:
         >>> fastdhc.GraphBatch.from_csr([0, 1, 2, 2], [1, 0], graph_offsets=[0, 2, 3]).n_nodes
         array([2, 1])
         """
-        from fastdhc.graphs.raw import from_raw_csr
+        from fastdhc.graphs.index_arrays import from_raw_csr
 
         return from_raw_csr(indptr, indices, graph_offsets, symmetrize, n_threads, backend)
 
@@ -101,12 +105,19 @@ class GraphBatch:
         """Join batches. Graphs that lack labels get "", and those that lack attributes NaN."""
         if len(batches) == 1:
             return batches[0]
+        batches = [batch for batch in batches if len(batch)] or batches[:1]
+        if len({(batch.directed, batch.weights is None) for batch in batches}) > 1:
+            raise InputError(
+                "only some of the batches are weighted, or directed; make all of them with the "
+                "same weighted= and directed="
+            )
         n_nodes = sum(len(batch.indptr) - 1 for batch in batches)
         check_node_count("the graphs together", n_nodes, n_nodes)
         return GraphBatch(
             csr.join([batch.csr for batch in batches]),
-            columns.join([(batch._columns, batch.graph_offsets) for batch in batches]),
+            columns.join([b._columns for b in batches], [b.graph_offsets for b in batches]),
             Cleaning(*map(sum, zip(*(batch.cleaning for batch in batches), strict=True))),
+            any(batch.directed for batch in batches),
         )
 
     def annotate(self, **new_columns: ArrayLike | None) -> "GraphBatch":
@@ -119,18 +130,20 @@ class GraphBatch:
         >>> fastdhc.as_batch(nx.path_graph(3)).annotate(node_labels=["C", "O", "C"]).node_labels
         array(['C', 'O', 'C'], dtype=object)
         """
-        merged = dict(self._columns)
-        for name, values in new_columns.items():
-            merged.pop(name, None)
-            if values is not None:
-                merged[name] = columns.checked(name, values, self.graph_offsets)
-        return GraphBatch(self.csr, merged, self.cleaning)
+        merged = self._columns
+        for keyword, values in new_columns.items():
+            merged = merged.annotated(keyword, values, self.graph_offsets)
+        return GraphBatch(self.csr, merged, self.cleaning, self.directed)
 
     def to_scipy(self) -> "csr_array":
         """Return a copy of the block-diagonal adjacency matrix."""
         from scipy.sparse import csr_array
 
-        entries = np.ones(len(self.indices)), self.indices, self.indptr
+        entries = (
+            np.ones(len(self.indices)) if self.weights is None else self.weights,
+            self.indices,
+            self.indptr,
+        )
         return csr_array(entries, shape=(len(self.indptr) - 1,) * 2, copy=True)
 
     @property
@@ -145,6 +158,11 @@ class GraphBatch:
     def graph_offsets(self) -> Array:
         return self.csr.graph_offsets
 
+    @property
+    def weights(self) -> Array | None:
+        """The positive float64 weight beside each of `indices`, if made with `weighted=True`."""
+        return self._columns.edges.get("weights")
+
     @cached_property
     def n_nodes(self) -> Array:
         """Nodes of each graph."""
@@ -152,46 +170,46 @@ class GraphBatch:
 
     @cached_property
     def n_edges(self) -> Array:
-        """Undirected edges of each graph."""
-        return _read_only(np.diff(self.indptr[self.graph_offsets]) // 2)
+        """Edges of each graph, or arcs if it is directed."""
+        return _read_only(np.diff(self.indptr[self.graph_offsets]) // (1 if self.directed else 2))
 
     @property
     def density(self) -> Array:
         """The share of each graph's node pairs that are edges."""
-        n_pairs = self.n_nodes * (self.n_nodes - 1) // 2
+        n_pairs = self.n_nodes * (self.n_nodes - 1) // (1 if self.directed else 2)
         return np.asarray(self.n_edges / np.maximum(n_pairs, 1))
 
     @property
     def requested_density(self) -> Array | None:
         """The `density=` that each graph was made with."""
-        return self._columns.get("requested_density")
+        return self._columns.graphs.get("requested_density")
 
     @cached_property
     def names(self) -> Array:
         """The name of each graph, as text: its file, or else its position in the input."""
-        names = self._columns.get("names", np.arange(len(self)))
+        names = self._columns.graphs.get("names", np.arange(len(self)))
         return _read_only(np.array(list(map(str, names.tolist())), dtype=object))
 
     @property
     def targets(self) -> Array | None:
         """The class or value of each graph, if the input had them."""
-        return self._columns.get("targets")
+        return self._columns.graphs.get("targets")
 
     @property
     def node_names(self) -> Array:
         """The name or id that each node had, or else its position in its graph."""
-        names = self._columns.get("node_names")
+        names = self._columns.nodes.get("names")
         return columns.local_positions(self.graph_offsets) if names is None else names
 
     @property
     def node_labels(self) -> Array | None:
         """Each node's category, or its row of categories."""
-        return self._columns.get("node_labels")
+        return self._columns.nodes.get("labels")
 
     @property
     def node_attributes(self) -> Array | None:
         """Each node's row of real numbers."""
-        return self._columns.get("node_attributes")
+        return self._columns.nodes.get("attributes")
 
     @property
     def shape(self) -> tuple[int]:
@@ -209,11 +227,15 @@ class GraphBatch:
         n_nodes = int(self.n_nodes[graphs].sum())
         check_node_count("the selection", n_nodes, n_nodes)
         chosen, nodes = csr.take(self.csr, graphs)
-        kept = {
-            name: column[nodes if columns.is_per_node(name) else graphs]
-            for name, column in self._columns.items()
-        }
-        return GraphBatch(chosen, {"names": graphs, **kept})
+        kept = Columns(
+            {"names": graphs, **take_rows(self._columns.graphs, graphs)},
+            take_rows(self._columns.nodes, nodes),
+        )
+        if self._columns.edges:
+            starts = self.indptr[self.graph_offsets[graphs]]
+            entries = ranges(starts, np.diff(chosen.indptr[chosen.graph_offsets]))
+            kept.edges = take_rows(self._columns.edges, entries)
+        return GraphBatch(chosen, kept, _directed=self.directed)
 
     def _positions(self, key: Any) -> Array:
         if isinstance(key, tuple) and len(key) == 2 and key[1] is Ellipsis:
@@ -230,14 +252,18 @@ class GraphBatch:
         return np.asarray(key, np.int64) % max(len(self), 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GraphBatch, (self.csr, self._columns, self.cleaning)
+        return GraphBatch, (self.csr, self._columns, self.cleaning, self.directed)
 
     def __repr__(self) -> str:
         text = f"{len(self):,} graph{'s' * (len(self) != 1)}: {len(self.indptr) - 1:,} nodes"
         if len(self) > 1:
             text += f" ({self.n_nodes.min():,} to {self.n_nodes.max():,} a graph)"
-        text += f", {len(self.indices) // 2:,} edges"
-        extras = [n for n in ("targets", "node_labels", "node_attributes") if n in self._columns]
+        text += f", {self.n_edges.sum():,} {'arcs' if self.directed else 'edges'}"
+        extras = [
+            n
+            for n in ("weights", "targets", "node_labels", "node_attributes")
+            if getattr(self, n) is not None
+        ]
         return f"<GraphBatch of {text}{'; with ' * bool(extras)}{', '.join(extras)}>"
 
 
@@ -245,6 +271,21 @@ def single(batch: GraphBatch, caller: str) -> GraphBatch:
     """Return a batch of one graph, and refuse any other."""
     if len(batch) != 1:
         raise InputError(f"{caller} takes one graph, not {len(batch)}: pass graphs[i]")
+    return batch
+
+
+def require_plain(batch: GraphBatch, caller: str) -> GraphBatch:
+    """Return a batch for a method that can use neither weights nor direction, or refuse it."""
+    if batch.weights is not None:
+        raise InputError(
+            f"{caller} cannot use weights; make the graphs without weighted=True, and let density= "
+            "or threshold= choose the edges"
+        )
+    if batch.directed:
+        raise InputError(
+            f"{caller} cannot use direction; make the graphs with symmetrize=True in place of "
+            "directed=True"
+        )
     return batch
 
 

@@ -6,26 +6,53 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fastdhc import _backends
+from fastdhc._util.arrays import offsets_of, owner_of, pack, sort_distinct, starts_of_runs, unpack
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import Cleaning, GraphBatch
-from fastdhc.graphs.drafts import Draft, Entries, Matrices, Reading
+from fastdhc.graphs.drafts import Adjacency, Columns, Draft, Entries, Matrices, Meaning
+from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions, strongest
+from fastdhc.graphs.weights import no_weights_error
 
 _CELLS_AT_ONCE = 1 << 20
 _ROUNDING = 1e-5  # relative: covers float32 arithmetic, and text with six digits
 
 
-def build(draft: Entries | Matrices, rules: InputOptions) -> GraphBatch:
-    """Return a draft's graphs. With several densities, each graph comes once for each."""
-    if isinstance(draft, Entries):
+def build(
+    draft: Draft, rules: InputOptions, notices: Notices | None = None, names: Array | None = None
+) -> GraphBatch:
+    """Return a draft's graphs, called by `names` if given. Each comes once for each density."""
+    batch = _build(draft, rules, names)
+    if notices is not None:
+        notices.note(draft, batch, rules)
+    return batch
+
+
+def _build(draft: Draft, rules: InputOptions, names: Array | None) -> GraphBatch:
+    if rules.weighted or rules.directed:
+        raise NotImplementedError("weighted= and directed= are not built yet")
+    if isinstance(draft, Adjacency):
+        if rules.uses_weights:
+            raise no_weights_error(draft.name_graph(0), rules)
+        variants = [GraphBatch(draft.csr, None, Cleaning(draft.self_loops, draft.repeated_edges))]
+    elif isinstance(draft, Entries):
+        if rules.uses_weights and len(draft.rows) and not draft.columns.edges:
+            raise no_weights_error(draft.name_graph(0), rules)
+        check_undirected(draft.name_graph(0), draft.meaning is Meaning.ARCS, rules)
+        if draft.meaning is Meaning.HALVES:
+            rules = replace(rules, symmetrize=True)
         variants = _from_entries(draft, rules)
     else:
+        assert isinstance(draft, Matrices)
         blocks = [_from_matrices(block, rules) for block in _blocks(draft)]
         variants = [GraphBatch.concatenate(parts) for parts in zip(*blocks, strict=True)]
-    variants = [GraphBatch(v.csr, draft.columns, v.cleaning) for v in variants]
+    named = draft.columns.graphs | ({} if names is None else {"names": names})
+    variants = [
+        GraphBatch(v.csr, Columns(named, draft.columns.nodes), v.cleaning) for v in variants
+    ]
     if not rules.densities:
         return variants[0]
     n_graphs = len(variants[0])
@@ -63,9 +90,20 @@ class _Pairs:
 
 
 def _place(draft: Draft, graph_offsets: Array, row: int, column: int) -> tuple[str, str]:
-    graph = int(csr.owner_of(row, graph_offsets))
+    graph = int(owner_of(row, graph_offsets))
     first = graph_offsets[graph]
-    return draft.name_graph(graph), draft.name_cell(int(row - first), int(column - first))
+    if draft.lines is None:
+        return draft.name_graph(graph), f"cell [{row - first}, {column - first}]"
+    if isinstance(draft, Entries):
+        entry = (
+            (draft.rows == row) & (draft.cols == column)
+            | (draft.rows == column) & (draft.cols == row)
+        ).argmax()
+        return draft.name_graph(graph), f"the weight in line {draft.lines.line_of(int(entry))}"
+    line = draft.lines.line_of(int(row - first))
+    return draft.name_graph(
+        graph
+    ), f"line {line}, column {column - first + getattr(draft, 'first_column', 1)}"
 
 
 def _nan_error(graph: str, cell: str) -> InputError:
@@ -92,7 +130,8 @@ def _blocks(draft: Matrices) -> list[Matrices]:
         return replace(
             draft,
             stack=stack[first : first + step],
-            name_graph=lambda g: draft.name_graph(first + g),
+            first_graph=draft.first_graph + first,
+            columns=Columns({k: v[first:] for k, v in draft.columns.graphs.items()}),
         )
 
     return [block(first) for first in range(0, max(len(stack), 1), step)]
@@ -107,11 +146,11 @@ def _from_matrices(draft: Matrices, rules: InputOptions) -> list[GraphBatch]:
 
     above = ~np.tri(n, dtype=bool)
     n_pairs = n * (n - 1) // 2
-    row_starts = csr.offsets_of(np.arange(n)[::-1])
+    row_starts = offsets_of(np.arange(n)[::-1])
 
     def ends(pairs: Array) -> tuple[Array, Array]:
         graph, pair = np.divmod(pairs, max(n_pairs, 1))
-        row = csr.owner_of(pair, row_starts)
+        row = owner_of(pair, row_starts)
         return graph * n + row, graph * n + row + 1 + pair - row_starts[row]
 
     everywhere = np.broadcast_to(above, stack.shape)
@@ -127,6 +166,8 @@ def _binary_entries(draft: Matrices, offsets: Array, rules: InputOptions) -> Ent
     rows = cells // n
     cols = cells - rows * n + rows // n * n
     weights = draft.stack.reshape(-1)[cells]
+    if rules.nan == "raise" and (missing := (weights != weights) & (rows != cols)).any():
+        raise _nan_error(*_place(draft, offsets, rows[missing.argmax()], cols[missing.argmax()]))
     weighted = (weights != 1) & (rows != cols) & (weights == weights)  # NaN has its own error
     if weighted.any():
         at = weighted.argmax()
@@ -135,8 +176,16 @@ def _binary_entries(draft: Matrices, offsets: Array, rules: InputOptions) -> Ent
             f"{graph}: {cell} is {weights[at]:g}, so the matrix is weighted. Say which pairs are "
             "edges: density=0.1 keeps the strongest 10%, and threshold=0 all positive ones"
         )
-    naming = {"name_graph": draft.name_graph, "name_cell": draft.name_cell}
-    return Entries(Reading.MATRIX, offsets, rows, cols, weights, **naming)  # type: ignore[arg-type]
+    columns = Columns(draft.columns.graphs, {}, {"weights": weights})
+    return Entries(
+        Meaning.CELLS,
+        offsets,
+        rows,
+        cols,
+        where=draft.where,
+        first_graph=draft.first_graph,
+        columns=columns,
+    )
 
 
 def _from_entries(draft: Entries, rules: InputOptions) -> list[GraphBatch]:
@@ -144,7 +193,10 @@ def _from_entries(draft: Entries, rules: InputOptions) -> list[GraphBatch]:
     check_node_count(
         draft.name_graph(int(np.diff(offsets, append=0).argmax())), offsets[-1], len(rows)
     )
-    weights = None if draft.weights is None else _real(draft.weights, draft)
+    weights = draft.columns.edges.get("weights")
+    if not rules.selects and draft.meaning not in (Meaning.LISTED, Meaning.CELLS):
+        weights = None
+    weights = None if weights is None else _real(weights, draft)
     kept = rows != cols
     n_zeros = 0
     if weights is not None:
@@ -156,13 +208,13 @@ def _from_entries(draft: Entries, rules: InputOptions) -> list[GraphBatch]:
         rows, cols, weights = rows[kept], cols[kept], None if weights is None else weights[kept]
     cleaning = Cleaning(self_loops=n_loops, stored_zeros=n_zeros)
 
-    undirected = draft.reading is Reading.UNDIRECTED
+    undirected = draft.meaning in (Meaning.LISTED, Meaning.EDGES, Meaning.ARCS)
     if not rules.selects and _only_pattern_matters(weights, undirected or rules.symmetrize):
         if undirected:
             keys = csr.both_directions(rows, cols)
             repeats = len(rows) - len(keys) // 2
         else:
-            keys = csr.sort_distinct(csr.pack(rows, cols))
+            keys = sort_distinct(pack(rows, cols))
             repeats = (len(rows) - len(keys) + 1) // 2
         batch = GraphBatch(
             csr.from_keys(keys, offsets), None, cleaning._replace(repeated_edges=repeats)
@@ -184,27 +236,27 @@ def _pair_up(
     draft: Entries, rows: Array, cols: Array, weights: Array, rules: InputOptions
 ) -> tuple[_Pairs, int]:
     """Merge repeats, and set the two directions of each pair side by side."""
-    undirected = draft.reading is Reading.UNDIRECTED
-    keys = csr.pack(np.minimum(rows, cols), np.maximum(rows, cols)).view(np.uint64) << 1
+    undirected = draft.meaning in (Meaning.LISTED, Meaning.EDGES, Meaning.ARCS)
+    keys = pack(np.minimum(rows, cols), np.maximum(rows, cols)).view(np.uint64) << 1
     if not undirected:
         keys |= rows > cols
     order = np.argsort(keys)
     keys, weights = keys[order], _floating(weights[order])
-    starts = np.flatnonzero(csr.starts_of_runs(keys))
+    starts = np.flatnonzero(starts_of_runs(keys))
     repeats = len(keys) - len(starts)
-    if draft.reading is Reading.MATRIX:
+    if draft.meaning is Meaning.CELLS:
         weights = np.add.reduceat(weights, starts)
     else:
         largest = np.fmax if rules.nan == "drop" else np.maximum
         weights = largest.reduceat(np.abs(weights) if rules.absolute else weights, starts)
     mirrored, keys = (keys[starts] & 1).astype(np.intp), (keys[starts] >> 1).view(np.int64)
-    is_new = csr.starts_of_runs(keys)
+    is_new = starts_of_runs(keys)
     keys = keys[is_new]
     values = np.zeros((2, len(keys)), weights.dtype)
     values[mirrored, np.cumsum(is_new) - 1] = weights
     bounds = np.searchsorted(keys, draft.graph_offsets << 32)
     upper, lower = values[0], values[0 if undirected else 1]
-    pairs = _Pairs(draft, draft.graph_offsets, bounds, upper, lower, lambda i: csr.unpack(keys[i]))
+    pairs = _Pairs(draft, draft.graph_offsets, bounds, upper, lower, lambda i: unpack(keys[i]))
     return pairs, repeats if undirected else (repeats + 1) // 2
 
 

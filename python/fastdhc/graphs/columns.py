@@ -1,22 +1,68 @@
-"""Annotations of a batch: named arrays with a row for each graph, or for each node."""
+"""What a batch holds beside its structure: named arrays with a row a graph, a node or an edge."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastdhc._util.arrays import ranges
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
-from fastdhc.graphs.csr import ranges
 
-_NAMES = ("names", "targets", "requested_density", "node_names", "node_labels", "node_attributes")
-_FILLERS = {"node_labels": "", "node_attributes": np.nan, "requested_density": np.nan}
+# The keywords of GraphBatch.annotate, with the unit and the key of their columns.
+_ANNOTATIONS = {
+    "names": ("graph", "names"),
+    "targets": ("graph", "targets"),
+    "requested_density": ("graph", "requested_density"),
+    "node_names": ("node", "names"),
+    "node_labels": ("node", "labels"),
+    "node_attributes": ("node", "attributes"),
+}
+_GAPS = {"labels": "", "attributes": np.nan, "requested_density": np.nan}
 
 
-def is_per_node(name: str) -> bool:
-    return name.startswith("node_")
+@dataclass(slots=True)
+class Columns:
+    """Arrays by name. Any of them may be absent.
+
+    Graphs have "names", "targets" and "requested_density". Nodes have "names", "labels" and
+    "attributes". Edges have "weights", with a row for each entry of a draft or of `indices`.
+    """
+
+    graphs: dict[str, Array] = field(default_factory=dict)
+    nodes: dict[str, Array] = field(default_factory=dict)
+    edges: dict[str, Array] = field(default_factory=dict)
+
+    def map(self, change: Callable[[Array], Array]) -> "Columns":
+        """Return new columns, each passed through `change`."""
+        return Columns(
+            {key: change(column) for key, column in self.graphs.items()},
+            {key: change(column) for key, column in self.nodes.items()},
+            {key: change(column) for key, column in self.edges.items()},
+        )
+
+    def annotated(self, keyword: str, values: ArrayLike | None, offsets: Array) -> "Columns":
+        """Return new columns, with a copy of a user's annotation in place. None removes it."""
+        if keyword not in _ANNOTATIONS:
+            raise TypeError(
+                f"a batch has no annotation {keyword!r}; it has {', '.join(_ANNOTATIONS)}"
+            )
+        unit, key = _ANNOTATIONS[keyword]
+        result = Columns(dict(self.graphs), dict(self.nodes), self.edges)
+        if unit == "graph":
+            table, n_rows = result.graphs, len(offsets) - 1
+        else:
+            table, n_rows = result.nodes, int(offsets[-1])
+        table.pop(key, None)
+        if values is not None:
+            table[key] = _checked(keyword, values, n_rows, unit)
+        return result
+
+
+def take_rows(table: dict[str, Array], rows: Array | slice) -> dict[str, Array]:
+    """Return the same rows of each column."""
+    return {key: column[rows] for key, column in table.items()}
 
 
 def local_positions(graph_offsets: Array) -> Array:
@@ -24,75 +70,69 @@ def local_positions(graph_offsets: Array) -> Array:
     return ranges(np.zeros(len(graph_offsets) - 1, np.int64), np.diff(graph_offsets))
 
 
-def from_objects(values: Sequence[Any]) -> Array:
-    """Return integers as such, and anything else, tuples too, as one object a row."""
-    if set(map(type, values)) <= {int}:
-        try:
-            return np.fromiter(values, np.int64, len(values))
-        except OverflowError:
-            pass
-    return np.fromiter(values, object, len(values))
+def join(parts: Sequence[Columns], graph_offsets: Sequence[Array]) -> Columns:
+    """Join the columns of batches. All of them, or none, must have weights."""
+    first_graphs = np.cumsum([0, *(len(offsets) - 1 for offsets in graph_offsets)])
+
+    def graph_positions(part: int) -> Array:
+        return np.arange(first_graphs[part], first_graphs[part + 1])
+
+    def node_positions(part: int) -> Array:
+        return local_positions(graph_offsets[part])
+
+    edges = [part.edges for part in parts]
+    return Columns(
+        join_tables([part.graphs for part in parts], graph_positions),
+        join_tables([part.nodes for part in parts], node_positions),
+        {key: np.concatenate([own[key] for own in edges]) for key in set().union(*edges)},
+    )
 
 
-def by_first_mention(values: Sequence[Any]) -> tuple[list[Any], Array]:
-    """Return the distinct values as they first come, and the position of each value among them."""
-    position = dict(zip(dict.fromkeys(values), count()))
-    return list(position), np.fromiter(map(position.__getitem__, values), np.int64, len(values))
+def join_tables(
+    tables: Sequence[dict[str, Array]], positions: Callable[[int], Array]
+) -> dict[str, Array]:
+    """Set tables end to end. `positions(i)` numbers table i's rows, in case it has no names."""
+    joined = {}
+    for key in set().union(*tables):
+        pieces = []
+        for part, table in enumerate(tables):
+            if key in table:
+                pieces.append(table[key])
+            elif key == "names":
+                pieces.append(positions(part))
+            elif key in _GAPS:
+                pieces.append(_gap(key, (len(positions(part)),)))
+            elif len(positions(part)):
+                break  # the targets of only some graphs are of no use
+        else:
+            joined[key] = _stacked(key, [piece for piece in pieces if len(piece)] or pieces)
+    return joined
 
 
-def checked(name: str, values: ArrayLike, graph_offsets: Array) -> Array:
-    """Return a copy of a user's annotation in the form that batches hold."""
-    if name not in _NAMES:
-        raise TypeError(f"a batch has no annotation {name!r}; it has {', '.join(_NAMES)}")
+def _checked(keyword: str, values: ArrayLike, n_rows: int, unit: str) -> Array:
     try:
-        column = np.array(values, dtype=float if name == "node_attributes" else None, ndmin=1)
+        column = np.array(values, dtype=float if keyword == "node_attributes" else None, ndmin=1)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be rows of one length and kind: {error}") from error
-    unit = "node" if is_per_node(name) else "graph"
-    expected = graph_offsets[-1] if unit == "node" else len(graph_offsets) - 1
-    if len(column) != expected or column.ndim > 2:
-        raise InputError(f"{name} has shape {column.shape}: give {expected} rows, one a {unit}")
-    if name == "node_attributes":
+        raise InputError(f"{keyword} must be rows of one length and kind: {error}") from error
+    if len(column) != n_rows or column.ndim > 2:
+        raise InputError(f"{keyword} has shape {column.shape}: give {n_rows} rows, one a {unit}")
+    if keyword == "node_attributes":
         return _as_rows(column)
     return column.astype(object) if column.dtype.kind in "US" else column
 
 
-def join(parts: Sequence[tuple[Mapping[str, Array], Array]]) -> dict[str, Array]:
-    """Join the columns of batches, each given with its graph offsets."""
-    joined = {}
-    for name in {name for columns, _ in parts for name in columns}:
-        pieces, first_graph = [], 0
-        for columns, offsets in parts:
-            n_graphs = len(offsets) - 1
-            n_rows = offsets[-1] if is_per_node(name) else n_graphs
-            if name in columns:
-                pieces.append(columns[name])
-            elif n_rows == 0:
-                pass
-            elif name == "names":
-                pieces.append(np.arange(first_graph, first_graph + n_graphs))
-            elif name == "node_names":
-                pieces.append(local_positions(offsets))
-            elif name in _FILLERS:
-                pieces.append(_filled(name, (n_rows,)))
-            else:
-                break  # targets of some graphs only are of no use
-            first_graph += n_graphs
-        else:
-            joined[name] = _stacked(name, [piece for piece in pieces if len(piece)] or pieces)
-    return joined
-
-
-def _stacked(name: str, pieces: list[Array]) -> Array:
+def _stacked(key: str, pieces: list[Array]) -> Array:
     if len({piece.shape[1:] for piece in pieces}) > 1:
         pieces = [_as_rows(piece) for piece in pieces]
         width = max(piece.shape[1] for piece in pieces)
-        pieces = [np.hstack([p, _filled(name, (len(p), width - p.shape[1]))]) for p in pieces]
+        pieces = [np.hstack([p, _gap(key, (len(p), width - p.shape[1]))]) for p in pieces]
+    if key in ("names", "labels") and len({piece.dtype.kind for piece in pieces}) > 1:
+        return np.concatenate(pieces, dtype=object)  # a common numeric type could round them
     return np.concatenate(pieces)
 
 
-def _filled(name: str, shape: tuple[int, ...]) -> Array:
-    filler = _FILLERS.get(name, np.nan)
+def _gap(key: str, shape: tuple[int, ...]) -> Array:
+    filler = _GAPS.get(key, np.nan)
     return np.full(shape, filler, object if isinstance(filler, str) else float)
 
 

@@ -1,46 +1,132 @@
-"""Graphs as a reader finds them, before the input rules are applied."""
+"""Graphs as a reader or an adapter finds them: plain data, to which no option has been applied."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
+import numpy as np
+
+from fastdhc._backends import Csr
+from fastdhc._util.arrays import owner_of
 from fastdhc._util.types import Array
+from fastdhc.graphs.columns import Columns
+
+__all__ = ["Adjacency", "Columns", "Draft", "Entries", "Lines", "Matrices", "Meaning", "Origin"]
 
 
-def _by_index(row: int, column: int) -> str:
-    return f"cell [{row}, {column}]"
+class Meaning(Enum):
+    """What the entry (row, col) of a draft says."""
+
+    LISTED = auto()  # a line of a plain edge list: an edge, or under directed=True an arc
+    EDGES = auto()  # an edge of a graph that declares itself undirected
+    ARCS = auto()  # an arc of a graph that declares itself directed
+    MIRRORED = auto()  # one direction of an edge, whose other is listed too, as in PyG
+    HALVES = auto()  # likewise, but the other direction may be missing, as in TU folders
+    CELLS = auto()  # a cell of a sparse matrix, whose repeats add up
 
 
-class Reading(Enum):
-    """What an entry says."""
+class Lines(NamedTuple):
+    """Row `rows[i]` is on line `numbers[i]`, and later rows are on the following lines."""
 
-    UNDIRECTED = auto()  # it is an edge
-    ARCS = auto()  # it is one direction of an edge
-    MATRIX = auto()  # likewise, and repeats add up
+    rows: Array
+    numbers: Array
+
+    def line_of(self, row: int) -> int:
+        run = int(owner_of(row, self.rows))
+        return int(self.numbers[run] + row - self.rows[run])
+
+
+class Origin(NamedTuple):
+    """Where some graphs come from: a file, or with `where` empty, objects that have these names."""
+
+    where: str
+    names: Array | None = None
+    first_graph: int | None = None  # None if the source holds one graph only
+
+    def name_graph(self, graph: int) -> str:
+        """Return what messages call a graph."""
+        if self.names is not None:
+            name = f"graph {self.names[graph : graph + 1].tolist()[0]!r}"
+        elif self.first_graph is not None:
+            name = f"graph {self.first_graph + graph + 1}"
+        else:
+            return self.where
+        return f"{self.where}, {name}" if self.where else name
+
+    def columns(self) -> Columns:
+        """Return the columns that a draft of these graphs starts with."""
+        return Columns({} if self.names is None else {"names": self.names})
 
 
 @dataclass(kw_only=True)
 class Draft:
-    """What all drafts have: the words for an error's place, and the batch's annotations."""
+    """What all drafts have: the batch's columns, and what a message needs to name a place."""
 
-    name_graph: Callable[[int], str]
-    name_cell: Callable[[int, int], str] = _by_index
-    columns: dict[str, Array] = field(default_factory=dict)
+    where: str
+    first_graph: int = 0  # graphs of the same source that came before this draft
+    columns: Columns = field(default_factory=Columns)
+    lines: Lines | None = None  # of each entry, or of each row of a matrix
+
+    @property
+    def n_graphs(self) -> int:
+        raise NotImplementedError
+
+    def name_graph(self, graph: int) -> str:
+        """Return what messages call a graph."""
+        is_alone = self.first_graph == 0 and self.n_graphs == 1
+        names = self.columns.graphs.get("names")
+        return Origin(self.where, names, None if is_alone else self.first_graph).name_graph(graph)
 
 
 @dataclass
 class Matrices(Draft):
-    """Dense matrices of one size, as an (n_graphs, n, n) array."""
+    """Dense matrices of one size, as an (n_graphs, n, n) array of any real type and strides."""
 
     stack: Array
+    first_column: int = 1  # the number that column 0 has in the file, if there are `lines`
+
+    @property
+    def n_graphs(self) -> int:
+        return len(self.stack)
+
+    @property
+    def graph_offsets(self) -> Array:
+        return np.arange(len(self.stack) + 1) * self.stack.shape[1]
 
 
 @dataclass
 class Entries(Draft):
-    """Pairs of batch-wide node ids, each known to lie within one graph."""
+    """Pairs of batch-wide node ids (int32 or int64, in any order), each within one graph.
 
-    reading: Reading
+    Weights are in `columns.edges`, with NaN for a missing one.
+    """
+
+    meaning: Meaning
     graph_offsets: Array
     rows: Array
     cols: Array
-    weights: Array | None = None
+
+    @property
+    def n_graphs(self) -> int:
+        return len(self.graph_offsets) - 1
+
+
+@dataclass
+class Adjacency(Draft):
+    """Graphs that are already simple, with sorted rows. Unless `directed`, they are symmetric.
+
+    Weights, if there are any, are in `columns.edges`, beside `csr.indices`.
+    """
+
+    csr: Csr
+    self_loops: int = 0  # that the reader left out
+    repeated_edges: int = 0
+    directed: bool = False
+
+    @property
+    def n_graphs(self) -> int:
+        return len(self.csr.graph_offsets) - 1
+
+    @property
+    def graph_offsets(self) -> Array:
+        return self.csr.graph_offsets

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fastdhc._util.arrays import by_first_mention, group_equal, renumber
 from fastdhc._util.types import Array
-from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.columns import by_first_mention
 
 UNKNOWN = -1
 MAX_LABELS = 1024
@@ -49,7 +48,7 @@ def with_joint_labels(batch: GraphBatch) -> GraphBatch:
         return batch
     if not (columns := list(_label_columns(batch))):
         return batch
-    members, groups = csr.group_equal([positions for _, positions in columns])
+    members, groups = group_equal([positions for _, positions in columns])
     joint = ["/".join(texts[at[node]] for texts, at in columns).rstrip("/") for node in members]
     return batch.annotate(node_labels=np.array(joint, object)[groups])
 
@@ -66,7 +65,7 @@ def _label_columns(batch: GraphBatch) -> Iterator[tuple[list[str], Array]]:
 
 def _number(column: Array) -> tuple[list[object], Array]:
     if column.dtype != object:
-        distinct, positions = csr.renumber(column)
+        distinct, positions = renumber(column)
         return distinct.tolist(), positions
     try:
         return by_first_mention(column.tolist())

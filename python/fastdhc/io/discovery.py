@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import PathLike
-from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.drafts import Draft
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io import archives
 from fastdhc.io.formats import registry
@@ -44,7 +44,7 @@ def archived_sources(archive: Source) -> Iterator[list[Source]]:
         yield _list_folder(replace(archive, path=folder, name=archive.name[: -len(".zip")]))
 
 
-def read_source(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_source(source: Source, rules: InputOptions) -> Iterator[Draft]:
     """Yield the graphs of a file, or of a folder that is one data set, in chunks."""
     if not source.path.is_dir():
         return registry.recognise(source).read(source, rules)

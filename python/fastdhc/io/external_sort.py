@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from fastdhc._util.arrays import offsets_of, owner_of, renumber, sort_distinct
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.progress import Progress
@@ -47,7 +48,7 @@ def convert_edge_list(path: PathLike, folder: PathLike) -> None:
             for done, run in enumerate(runs):
                 _sort_block(run, ids, degree_bounds)
                 progress(done)
-        _merge_runs(runs, csr.offsets_of(degree_bounds), out)
+        _merge_runs(runs, offsets_of(degree_bounds), out)
         shutil.move(out, folder)
 
 
@@ -100,16 +101,16 @@ def _spill_blocks(source: Source, work: Path) -> tuple[Array, list[Path]]:
     for ends in _edge_blocks(source):
         runs.append(work / f"{len(runs)}.npy")
         np.save(runs[-1], ends)
-        found.append(csr.sort_distinct(ends.flatten()))
+        found.append(sort_distinct(ends.flatten()))
         if sum(map(len, found)) > 2 * len(found[0]):  # merging at doublings keeps it linear
-            found = [csr.sort_distinct(np.concatenate(found))]
-    ids = csr.sort_distinct(np.concatenate(found))
+            found = [sort_distinct(np.concatenate(found))]
+    ids = sort_distinct(np.concatenate(found))
     check_node_count(source.label, len(ids), len(ids))
     return ids, runs
 
 
 def _sort_block(run: Path, ids: Array, degree_bounds: Array) -> None:
-    own_ids, positions = csr.renumber(np.load(run))
+    own_ids, positions = renumber(np.load(run))
     ends = np.searchsorted(ids, own_ids)[positions].reshape(-1, 2)
     keys = csr.both_directions(*ends[ends[:, 0] != ends[:, 1]].T)
     np.add.at(degree_bounds, keys >> 32, 1)
@@ -119,7 +120,7 @@ def _sort_block(run: Path, ids: Array, degree_bounds: Array) -> None:
 def _merge_runs(runs: list[Path], bounds: Array, out: Path) -> None:
     """Merge sorted runs, one range of nodes at a time."""
     n_nodes = len(bounds) - 1
-    cuts = np.union1d(csr.owner_of(np.arange(0, bounds[-1], _KEYS_A_MERGE), bounds), [0, n_nodes])
+    cuts = np.union1d(owner_of(np.arange(0, bounds[-1], _KEYS_A_MERGE), bounds), [0, n_nodes])
     splits = [np.searchsorted(np.load(run, mmap_mode="r"), cuts << 32) for run in runs]
     indptr = np.zeros(n_nodes + 1, np.int64)
 
@@ -135,7 +136,7 @@ def _merge_runs(runs: list[Path], bounds: Array, out: Path) -> None:
                 np.array(np.load(run, mmap_mode="r")[split[part] : split[part + 1]])
                 for run, split in zip(runs, splits, strict=True)
             ]
-            keys = csr.sort_distinct(np.concatenate(pieces))
+            keys = sort_distinct(np.concatenate(pieces))
             indptr[begin + 1 : end + 1] = np.bincount((keys >> 32) - begin, minlength=end - begin)
             file.write(keys.astype(np.int32).data)
             progress(int(end))

@@ -14,6 +14,8 @@ from fastdhc._util.progress import Progress
 from fastdhc._util.types import Graphs, PathLike
 from fastdhc.adapters.objects import CHUNK_GRAPHS, iter_batches
 from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.build import build
+from fastdhc.graphs.drafts import Draft
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io import discovery
 from fastdhc.io.source import NotAGraphError, Source
@@ -162,22 +164,19 @@ def _read_each(
                     findings.errors.append(str(error))
 
 
-def _named(
-    source: Source, chunks: Iterator[GraphBatch], rules: InputOptions
-) -> Iterator[GraphBatch]:
+def _named(source: Source, chunks: Iterator[Draft], rules: InputOptions) -> Iterator[GraphBatch]:
     """Call a file's only graph by its name, and one of several NAME:1, NAME:2, and so on."""
-    copies = max(len(rules.densities), 1)
     n_before = 0
     batch = next(chunks, None)
     if batch is None:
         raise InputError(f"{source.label}: holds no graph; leave it out")
     while batch is not None:
-        following, n_graphs = next(chunks, None), len(batch) // copies
+        following, n_graphs = next(chunks, None), batch.n_graphs
         if n_before == 0 and n_graphs == 1 and following is None:
             names = [source.name]
         else:
             names = [f"{source.name}:{g}" for g in range(n_before + 1, n_before + n_graphs + 1)]
-        yield batch.annotate(names=np.repeat(np.array(names, object), copies))
+        yield build(batch, rules, names=np.array(names, object))
         batch, n_before = following, n_before + n_graphs
 
 

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fastdhc._util.arrays import group_equal
 from fastdhc._util.errors import InputError, require_integer
 from fastdhc._util.types import Array, Graphs
 from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.functions import dhce, rounds
-from fastdhc.graphs import csr
 from fastdhc.graphs.batch import single
 from fastdhc.plot.canvas import axes_or_new
 from fastdhc.profile.bins import BIN_STARTS, binned
@@ -60,7 +60,7 @@ def h_index_flow(graph: Graphs, *, max_rounds: int = 8, ax: "Axes | None" = None
 
 
 def _draw_ribbons(ax: "Axes", x: int, before: Array, after: Array, palette: Array) -> None:
-    members, groups = csr.group_equal([before, after])
+    members, groups = group_equal([before, after])
     shares = np.bincount(groups) / len(groups)
     leaves = np.cumsum(shares) - shares
     by_arrival = np.lexsort((before[members], after[members]))

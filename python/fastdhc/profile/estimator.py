@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from fastdhc._estimator import GraphEstimator
+from fastdhc._util.arrays import group_equal, offsets_of, sort_distinct
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, Graphs
 from fastdhc.adapters.objects import as_batch
@@ -64,7 +65,7 @@ class DHCProfile(GraphEstimator):
         batch = with_joint_labels(as_batch(X))
         labels = Vocabulary.learn(batch)
         items = self._items(batch, labels)
-        keys = csr.sort_distinct(np.concatenate([part.keys.ravel() for part in items]))
+        keys = sort_distinct(np.concatenate([part.keys.ravel() for part in items]))
         if not len(keys):
             raise InputError("DHCProfile found no node to learn its columns from; give more graphs")
         counts = _count(items, keys)
@@ -114,20 +115,20 @@ class DHCProfile(GraphEstimator):
         values = binned(rounds(batch, types.ORDERS, self.n_threads, self.backend))
         labelled = any(labels.columns)
         codes = labels.encode(batch)[0] - UNKNOWN if labelled else np.zeros_like(values[0])
-        members, groups = csr.group_equal([codes, *values])
+        members, groups = group_equal([codes, *values])
         table = np.vstack([codes[members], values[:, members]])
         keys = types.keys_of([table], labelled)
         nodes = _Items((np.arange(len(groups)),), batch.graph_offsets, groups, keys)
 
         # Edges tell their ends apart by fewer quantities, and so fall into fewer groups.
-        members, coarser = csr.group_equal(list(table[types.EDGE_QUANTITIES]))
+        members, coarser = group_equal(list(table[types.EDGE_QUANTITIES]))
         table, kinds = table[:, members], coarser.take(groups)
         ends = csr.edges(batch.csr)
         first, second = kinds.take(ends[0]), kinds.take(ends[1])
         first, second = np.minimum(first, second), np.maximum(first, second)
-        members, groups = csr.group_equal([first, second])
+        members, groups = group_equal([first, second])
         keys = types.keys_of([table[:, first[members]], table[:, second[members]]], labelled)
-        return nodes, _Items(ends, csr.offsets_of(batch.n_edges), groups, keys)
+        return nodes, _Items(ends, offsets_of(batch.n_edges), groups, keys)
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         return {"labels": self.labels_.columns}, {"keys": self.keys_}
@@ -146,9 +147,7 @@ def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csr_array:
         left.append(by_graph @ sparse.eye_array(n_groups, format="csr"))  # adds up, with no sort
         columns = np.minimum(np.searchsorted(keys, items.keys), len(keys) - 1)
         known = keys[columns] == items.keys
-        right.append(
-            _ones(columns[known], csr.offsets_of(known.sum(axis=1)), (n_groups, len(keys)))
-        )
+        right.append(_ones(columns[known], offsets_of(known.sum(axis=1)), (n_groups, len(keys))))
     return sparse.hstack(left, format="csr") @ sparse.vstack(right, format="csr")
 
 

@@ -6,11 +6,11 @@ from itertools import count, islice
 
 import numpy as np
 
+from fastdhc._util.arrays import by_first_mention, from_objects, renumber, sort_distinct
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
-from fastdhc.graphs import columns, csr
-from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.drafts import Columns, Entries, Meaning
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.table import Table, composed
 
@@ -48,25 +48,21 @@ def edge_list(table: Table, rules: InputOptions) -> Entries:
     if table.is_text:
         names, nodes = _number_names(table, ends, rules)
     else:
-        names, nodes = csr.renumber(_whole(table, ends))
+        names, nodes = renumber(_whole(table, ends))
     if rules.format is None and not find_end_columns(header):
         _refuse_lookup_table(table, names, nodes)
     if rules.n_nodes is not None:
         names, nodes = _add_isolated(table.source, names, nodes, rules.n_nodes)
 
-    def name_edge(u: int, v: int) -> str:
-        row = int(((nodes == (u, v)).all(axis=1) | (nodes == (v, u)).all(axis=1)).argmax())
-        return f"the weight in {table.name_row(row)}"
-
+    weights = _weights(table, {*range(start), source, target}, rules)
     return Entries(
-        Reading.UNDIRECTED,
+        Meaning.LISTED,
         np.array([0, len(names)]),
         nodes[:, 0],
         nodes[:, 1],
-        _weights(table, {*range(start), source, target}, rules),
-        name_graph=lambda _: table.source,
-        name_cell=name_edge,
-        columns={"node_names": names},
+        where=table.source,
+        lines=table.lines(),
+        columns=Columns({}, {"names": names}, {} if weights is None else {"weights": weights}),
     )
 
 
@@ -131,14 +127,14 @@ def _bad_id(table: Table, row: int, cell: object) -> InputError:
 
 def _number_names(table: Table, ends: Array, rules: InputOptions) -> tuple[Array, Array]:
     cells = list(map(composed, ends.ravel().tolist()))
-    distinct, nodes = columns.by_first_mention(cells)
+    distinct, nodes = by_first_mention(cells)
     nodes = nodes.reshape(-1, 2)
     if "" in distinct:
         row = table.name_row(cells.index("") // 2)
         raise InputError(f"{table.source}: {row}: a node is missing; fill it in or remove the row")
     ids = [_as_id(name, table.decimal_comma) for name in distinct]
     if None not in ids:
-        names, order = csr.renumber(columns.from_objects(ids))
+        names, order = renumber(from_objects(ids))
         return names, order[nodes]
     if rules.format is None:
         is_id = np.array([node is not None for node in ids])[nodes]
@@ -147,7 +143,7 @@ def _number_names(table: Table, ends: Array, rules: InputOptions) -> tuple[Array
         if suspect.any():
             at = int(suspect.argmax())
             raise _bad_id(table, at // 2, cells[at][:40])
-    return columns.from_objects(distinct), nodes
+    return from_objects(distinct), nodes
 
 
 def _as_id(name: str, decimal_comma: bool) -> int | None:
@@ -162,7 +158,7 @@ def _refuse_lookup_table(table: Table, names: Array, nodes: Array) -> None:
     """A list of subjects and their groups has the form of an edge list, but is none."""
     if len(nodes) < 2 or len(nodes) >= len(names) + 2:
         return
-    keys = csr.sort_distinct(nodes[:, 0].copy())
+    keys = sort_distinct(nodes[:, 0].copy())
     shares_nodes = np.isin(nodes[:, 1], keys).any()
     if (
         table.header
@@ -185,4 +181,4 @@ def _add_isolated(source: str, names: Array, nodes: Array, n_nodes: int) -> tupl
                 return np.arange(base, base + n_nodes), (names - base)[nodes]
     known = set(names.tolist())
     fresh = (name for name in map("isolated {}".format, count(1)) if name not in known)
-    return columns.from_objects([*names.tolist(), *islice(fresh, n_nodes - len(names))]), nodes
+    return from_objects([*names.tolist(), *islice(fresh, n_nodes - len(names))]), nodes

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
-from fastdhc.graphs import columns
-from fastdhc.graphs.drafts import Entries, Matrices
+from fastdhc.graphs.drafts import Columns, Entries, Matrices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.edge_list import edge_list, find_end_columns
 from fastdhc.tables.table import Table, as_text
@@ -81,9 +81,10 @@ def _matrix(table: Table, rules: InputOptions) -> Matrices:
             names = row_names
     return Matrices(
         values[None],
-        name_graph=lambda _: table.source,
-        name_cell=table.name_cell,
-        columns={} if names is None else {"node_names": columns.from_objects(names)},
+        where=table.source,
+        lines=table.lines(),
+        first_column=table.first_column,
+        columns=Columns(nodes={} if names is None else {"names": from_objects(names)}),
     )
 
 

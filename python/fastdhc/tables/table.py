@@ -12,6 +12,7 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
+from fastdhc.graphs.drafts import Lines
 
 _WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(("", "na", "n/a", "#n/a", "null"), math.nan)
 
@@ -51,6 +52,12 @@ class Table:
 
     def name_cell(self, row: int, column: int) -> str:
         return f"{self.name_row(row)}, column {column + self.first_column}"
+
+    def lines(self) -> Lines | None:
+        if not len(self.cells) or not self.name_row(0).startswith("line "):
+            return None
+        rows = np.arange(min(len(self.cells), 20))
+        return Lines(rows, np.array([int(self.name_row(row).split()[1]) for row in rows]))
 
     def with_header(self) -> "Table":
         """Take the first row for the header."""

@@ -1,7 +1,6 @@
 """Readers for numeric files: NumPy, SciPy, MATLAB and Matrix Market. None unpickles."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,10 @@ import numpy as np
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_expansion, check_node_count
 from fastdhc._util.types import Array
-from fastdhc.adapters.libraries import from_scipy
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Matrices
+from fastdhc.adapters.scipy import draft_scipy
+from fastdhc.graphs.drafts import Draft, Matrices, Origin
+from fastdhc.graphs.index_arrays import SparseArrays, check_square, sparse_entries
 from fastdhc.graphs.options import InputOptions
-from fastdhc.graphs.raw import SparseArrays, check_square, sparse_entries
 from fastdhc.io.archives import check_zip
 from fastdhc.io.formats.tabular import choose_variable
 from fastdhc.io.source import NotAGraphError, Source, parsed_as
@@ -25,14 +22,14 @@ from fastdhc.tables.table import Table
 _CELLS_A_CHUNK = 1 << 24
 
 
-def read_npy(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_npy(source: Source, rules: InputOptions) -> Iterator[Draft]:
     _refuse_own_output(source)
     with parsed_as(source, "NumPy"):
         array = np.lib.format.open_memmap(source.path, mode="r")  # checks the declared size
     return _read_dense(source, np.asarray(array), rules)
 
 
-def read_npz(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_npz(source: Source, rules: InputOptions) -> Iterator[Draft]:
     _refuse_own_output(source)
     check_zip(source, "NumPy")
     with parsed_as(source, "NumPy"), np.load(source.path, allow_pickle=False) as archive:
@@ -41,14 +38,14 @@ def read_npz(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
         if layout:
             sparse = _sparse_arrays(source, layout, arrays)
     if layout:
-        yield build(sparse_entries(layout, [sparse], lambda _: source.label), rules)
+        yield sparse_entries(layout, [sparse], Origin(source.label))
     else:
         square = [name for name, array in arrays.items() if _may_hold_graphs(array.shape, rules)]
         name = choose_variable(source, square, rules, "square matrix")
         yield from _read_dense(source, arrays[name], rules)
 
 
-def read_mat(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_mat(source: Source, rules: InputOptions) -> Iterator[Draft]:
     import scipy.io
 
     with parsed_as(source, "MATLAB"), source.path.open("rb") as file:
@@ -69,15 +66,15 @@ def read_mat(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     if isinstance(value, np.ndarray):
         stacked_last = value.ndim == 3 and value.shape[0] == value.shape[1]
         return _read_dense(source, np.moveaxis(value, 2, 0) if stacked_last else value, rules)
-    return iter([from_scipy([value], rules, lambda _: source.label)])
+    return iter([draft_scipy([value], Origin(source.label))])
 
 
-def read_mtx(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_mtx(source: Source, rules: InputOptions) -> Iterator[Draft]:
     import scipy.io
 
     with parsed_as(source, "Matrix Market"):
         n_rows, n_columns, n_entries, layout, *_ = scipy.io.mminfo(source.path)
-        check_square(lambda _: source.label, 0, (n_rows, n_columns))
+        check_square(source.label, (n_rows, n_columns))
         n_stored = n_rows * (n_rows - 1) // 2 if layout == "array" else n_entries
         if n_stored > source.path.stat().st_size:
             raise InputError(f"{source.label}: declares {n_stored:,} entries, but is far shorter")
@@ -85,8 +82,9 @@ def read_mtx(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
         value = scipy.io.mmread(source.path, spmatrix=False)
     if isinstance(value, np.ndarray):
         return _read_dense(source, value, rules)
-    batch = from_scipy([value], rules, lambda _: source.label)
-    return iter([batch.annotate(node_names=batch.node_names + 1)])
+    draft = draft_scipy([value], Origin(source.label))
+    draft.columns.nodes["names"] = np.arange(1, n_rows + 1)
+    return iter([draft])
 
 
 def _refuse_own_output(source: Source) -> None:
@@ -128,16 +126,16 @@ def _may_hold_graphs(shape: tuple[int, ...], rules: InputOptions) -> bool:
     )
 
 
-def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[GraphBatch]:
+def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[Draft]:
     if rules.format == "edgelist" and array.ndim == 2:
-        yield build(edge_list(Table.of_array(source.label, array), rules), rules)
+        yield edge_list(Table.of_array(source.label, array), rules)
         return
-    check_square(lambda _: source.label, 0, array.shape[array.ndim == 3 :])
+    check_square(source.label, array.shape[array.ndim == 3 :])
     if array.ndim == 2:
-        yield build(Matrices(array[None], name_graph=lambda _: source.label), rules)
+        yield Matrices(array[None], where=source.label)
         return
     check_node_count(source.label, len(array), array.size)
     step = max(_CELLS_A_CHUNK // max(array.shape[1] ** 2, 256), 1)
     for first in range(0, len(array), step):
         stack = array[first : first + step]
-        yield build(Matrices(stack, name_graph=partial(source.name_graph, n_before=first)), rules)
+        yield Matrices(stack, where=source.label, first_graph=first)

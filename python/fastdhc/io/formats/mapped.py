@@ -7,6 +7,7 @@ import numpy as np
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.drafts import Adjacency, Columns, Draft
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source, parsed_as
 
@@ -14,7 +15,7 @@ FILES = {"indptr.npy", "indices.npy"}
 NAMES_FILE = "node_names.npy"
 
 
-def read_mapped(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_mapped(source: Source, rules: InputOptions) -> Iterator[Draft]:
     def mapped(name: str) -> Array | None:
         if not (source.path / name).exists():
             return None
@@ -31,4 +32,9 @@ def read_mapped(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     names = mapped(NAMES_FILE)
     if names is not None and names.shape != (len(batch.indptr) - 1,):
         raise InputError(f"{source.label}: {NAMES_FILE} is not one name a node; remove it")
-    yield GraphBatch(batch.csr, {} if names is None else {"node_names": names}, batch.cleaning)
+    yield Adjacency(
+        batch.csr,
+        *batch.cleaning[:2],
+        where=source.label,
+        columns=Columns(nodes={} if names is None else {"names": names}),
+    )

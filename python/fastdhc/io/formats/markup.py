@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
-from fastdhc.adapters.libraries import from_networkx
-from fastdhc.graphs import columns
-from fastdhc.graphs.batch import GraphBatch
+from fastdhc.adapters.networkx import draft_networkx
+from fastdhc.graphs.drafts import Draft, Origin
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source, parsed_as
 from fastdhc.io.text import ENCODING, content_lines
@@ -17,7 +17,7 @@ from fastdhc.io.text import ENCODING, content_lines
 _MAX_PAJEK_NODES = 10**7
 
 
-def read_graphml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_graphml(source: Source, rules: InputOptions) -> Iterator[Draft]:
     from networkx.readwrite.graphml import GraphMLReader
 
     with parsed_as(source, "GraphML"), warnings.catch_warnings():
@@ -30,7 +30,7 @@ def read_graphml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     return (_convert(source, graph, rules) for graph in graphs)
 
 
-def read_gml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_gml(source: Source, rules: InputOptions) -> Iterator[Draft]:
     import networkx as nx
 
     with parsed_as(source, "GML"):
@@ -42,11 +42,12 @@ def read_gml(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
     key = "label" if rules.node_label != "label" else "name"
     names = [data.pop(key, node) for node, data in graph.nodes(data=True)]
     for *_, data in graph.edges(data=True):
-        data.setdefault("weight", data.get("value", 1))
+        if "value" in data:
+            data.setdefault("weight", data["value"])
     yield _convert(source, graph, rules, names)
 
 
-def read_pajek(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_pajek(source: Source, rules: InputOptions) -> Iterator[Draft]:
     import networkx as nx
 
     with parsed_as(source, "Pajek"):
@@ -100,8 +101,8 @@ def _pajek_sections(source: Source) -> tuple[list[Any], dict[str, list[str]]]:
 
 def _convert(
     source: Source, graph: Any, rules: InputOptions, names: list[Any] | None = None
-) -> GraphBatch:
-    batch = from_networkx([graph], rules, lambda _: source.label)
-    if names is None:
-        return batch
-    return batch.annotate(node_names=columns.from_objects(names * len(batch)))
+) -> Draft:
+    draft = draft_networkx([graph], rules, Origin(source.label))
+    if names is not None:
+        draft.columns.nodes["names"] = from_objects(names)
+    return draft

@@ -7,9 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastdhc._util.errors import InputError
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Entries
+from fastdhc.graphs.drafts import Draft, Entries
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import check_zip
 from fastdhc.io.headers import HEAD_ROWS, Row, find_preamble, to_table
@@ -19,15 +17,15 @@ from fastdhc.tables.layout import interpret
 from fastdhc.tables.table import Table
 
 
-def read_text(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_text(source: Source, rules: InputOptions) -> Iterator[Draft]:
     yield _build(source, read_table(source, rules.header), rules)
 
 
-def read_edge_list(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_edge_list(source: Source, rules: InputOptions) -> Iterator[Draft]:
     return read_text(source, replace(rules, format=rules.format or "edgelist"))
 
 
-def read_xlsx(source: Source, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_xlsx(source: Source, rules: InputOptions) -> Iterator[Draft]:
     import openpyxl
 
     check_zip(source, "Excel")
@@ -63,7 +61,7 @@ def choose_variable(source: Source, candidates: list[str], rules: InputOptions, 
     return candidates[0]
 
 
-def _build(source: Source, table: Table, rules: InputOptions) -> GraphBatch:
+def _build(source: Source, table: Table, rules: InputOptions) -> Draft:
     if len(table.cells) == 0 and table.header is None and rules.format != "edgelist":
         raise InputError(
             f'{source.label}: holds no data; remove it, or pass format="edgelist" if it is a '
@@ -72,12 +70,12 @@ def _build(source: Source, table: Table, rules: InputOptions) -> GraphBatch:
     draft = interpret(table, rules)
     if isinstance(draft, Entries) and rules.format is None and source.in_folder:
         _refuse_prose(source, draft)
-    return build(draft, rules)
+    return draft
 
 
 def _refuse_prose(source: Source, draft: Entries) -> None:
     """Any lines of two words form an edge list, but one in which no two edges make a path."""
-    of_words = draft.columns["node_names"].dtype == object
+    of_words = draft.columns.nodes["names"].dtype == object
     all_start_anew = of_words and len(set(draft.rows.tolist())) == len(draft.rows) > 0
     if all_start_anew and not np.isin(draft.cols, draft.rows).any():
         raise InputError(

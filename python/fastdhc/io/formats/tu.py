@@ -1,18 +1,15 @@
 """Reads the TUDataset format: NAME_A.txt and its companions, with ids from 1 across all graphs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from fastdhc._util.arrays import offsets_of
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
-from fastdhc.graphs import csr
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.drafts import Columns, Draft, Entries, Meaning
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source
 from fastdhc.io.text import content_lines, read_table
@@ -29,7 +26,7 @@ def find_name(folder: Path, file_names: list[str]) -> str | None:
     return names[0] if names else None
 
 
-def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[GraphBatch]:
+def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[Draft]:
     def part(kind: str) -> Source:
         file_name = f"{name}_{kind}.txt"
         return Source(source.path / file_name, f"{source.label}/{file_name}", file_name)
@@ -72,10 +69,12 @@ def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[GraphBat
         found = {
             key: column if key == "targets" else column[order] for key, column in found.items()
         }
-    offsets = csr.offsets_of(np.bincount(graph_of, minlength=n_graphs))
+    offsets = offsets_of(np.bincount(graph_of, minlength=n_graphs))
     found["node_names"] = order + 1
+    columns = Columns(nodes={key[5:]: found.pop(key) for key in list(found) if key != "targets"})
+    columns.graphs = found
     draft = Entries(
-        Reading.ARCS, offsets, ends[:, 0], ends[:, 1], name_graph=source.name_graph, columns=found
+        Meaning.HALVES, offsets, ends[:, 0], ends[:, 1], where=source.label, columns=columns
     )
     if rules.selects and part("edge_attributes").path.exists():
         weights = _values(part("edge_attributes"))
@@ -83,8 +82,8 @@ def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[GraphBat
             raise InputError(
                 f"{source.label}: has no one weight an edge; drop density= and threshold="
             )
-        draft.weights = weights[:, 0]
-    yield build(draft, replace(rules, symmetrize=True))
+        columns.edges["weights"] = weights[:, 0]
+    yield draft
 
 
 def _ids(source: Source, width: int, highest: int) -> tuple[Array, Table]:

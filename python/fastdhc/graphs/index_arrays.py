@@ -1,6 +1,6 @@
 """Checks index arrays from outside, before a kernel or a SciPy routine could follow them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 
 from fastdhc import _backends
 from fastdhc._backends import Csr, Flaw
+from fastdhc._util.arrays import offsets_of, owner_of, ranges
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import MAX_NODES, check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Entries, Reading
+from fastdhc.graphs.drafts import Entries, Meaning, Origin
 from fastdhc.graphs.options import InputOptions
 
 
@@ -53,82 +54,83 @@ def from_raw_csr(
     n_entries = np.diff(indptr[offsets])
     starts = np.repeat(offsets[:-1], n_entries)
     local = (csr.rows_of(indptr) - starts, indices - starts)
-    draft = local_entries(Reading.ARCS, np.diff(offsets), n_entries, *local, "graph {}".format)
+    draft = local_entries(
+        Meaning.MIRRORED, np.diff(offsets), n_entries, *local, Origin("", np.arange(len(n_entries)))
+    )
     return build(draft, InputOptions(symmetrize=symmetrize))
 
 
 def local_entries(
-    reading: Reading,
+    meaning: Meaning,
     n_nodes: Array,
     n_entries: Array,
     rows: Array,
     cols: Array,
-    name_graph: Callable[[int], str],
+    origin: Origin,
 ) -> Entries:
     """Draft entries that come graph by graph, with nodes numbered from 0 in each."""
     if len(n_nodes):
-        check_node_count(name_graph(int(n_nodes.argmax())), sum(n_nodes.tolist()), len(rows))
-    offsets, sizes = csr.offsets_of(n_nodes), np.repeat(n_nodes, n_entries)
+        check_node_count(origin.name_graph(int(n_nodes.argmax())), sum(n_nodes.tolist()), len(rows))
+    offsets, sizes = offsets_of(n_nodes), np.repeat(n_nodes, n_entries)
     for ids in (rows, cols):
         if len(ids) and ids.dtype.kind not in "iu":
-            raise InputError(f"{name_graph(0)}: has indices of type {ids.dtype}; give integers")
+            raise InputError(
+                f"{origin.name_graph(0)}: has indices of type {ids.dtype}; give integers"
+            )
         if (stray := (ids < 0) | (ids >= sizes)).any():
             at = int(stray.argmax())
             raise InputError(
-                f"{name_graph(int(csr.owner_of(at, csr.offsets_of(n_entries))))}: an edge leads to "
+                f"{origin.name_graph(int(owner_of(at, offsets_of(n_entries))))}: an edge leads to "
                 f"its node {ids[at]}, but its {sizes[at]} nodes are numbered from 0; check the "
                 "indices and the number of nodes"
             )
     starts = np.repeat(offsets[:-1], n_entries)
     rows, cols = (np.add(ids, starts, dtype=np.int64, casting="unsafe") for ids in (rows, cols))
-    return Entries(reading, offsets, rows, cols, name_graph=name_graph)
+    return Entries(meaning, offsets, rows, cols, where=origin.where, columns=origin.columns())
 
 
-def sparse_entries(
-    layout: str, matrices: Sequence[SparseArrays], name_graph: Callable[[int], str]
-) -> Entries:
+def sparse_entries(layout: str, matrices: Sequence[SparseArrays], origin: Origin) -> Entries:
     """Draft matrices of one layout, "csr", "csc" or "coo", with no SciPy call."""
     for graph, (shape, first, second, data) in enumerate(matrices):
-        check_square(name_graph, graph, shape)
+        if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 0:
+            check_square(origin.name_graph(graph), shape)
         expected = len(second) if layout == "coo" else shape[0] + 1
         if first.shape != (expected,) or second.shape != data.shape or data.ndim != 1:
-            raise _damaged(name_graph(graph), "the lengths of its arrays do not match")
+            raise _damaged(origin.name_graph(graph), "the lengths of its arrays do not match")
     shapes, firsts, seconds, datas = zip(*matrices, strict=True)
     n_nodes = np.array([shape[0] for shape in shapes], np.int64)
     n_entries = np.fromiter(map(len, seconds), np.int64, len(seconds))
     rows, cols = np.concatenate(firsts), np.concatenate(seconds)
     if layout != "coo":
-        rows = _expand(_integers("indptr", rows, np.int64), n_nodes, n_entries, name_graph)
+        rows = _expand(_integers("indptr", rows, np.int64), n_nodes, n_entries, origin)
     if layout == "csc":
         rows, cols = cols, rows
-    draft = local_entries(Reading.MATRIX, n_nodes, n_entries, rows, cols, name_graph)
-    draft.weights = np.concatenate(datas)
+    draft = local_entries(Meaning.CELLS, n_nodes, n_entries, rows, cols, origin)
+    draft.columns.edges["weights"] = np.concatenate(datas)
     return draft
 
 
-def check_square(name_graph: Callable[[int], str], graph: int, shape: tuple[int, ...]) -> None:
+def check_square(where: str, shape: tuple[int, ...]) -> None:
     """Refuse a shape that is not an adjacency matrix's."""
     if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 0:
         raise InputError(
-            f"{name_graph(graph)}: has shape {shape}, but an adjacency matrix is square; for a "
+            f"{where}: has shape {shape}, but an adjacency matrix is square; for a "
             'table with an edge in each row, pass format="edgelist"'
         )
 
 
-def _expand(
-    indptrs: Array, n_nodes: Array, n_entries: Array, name_graph: Callable[[int], str]
-) -> Array:
+def _expand(indptrs: Array, n_nodes: Array, n_entries: Array, origin: Origin) -> Array:
     """Return each entry's row in its graph, from the graphs' indptr arrays set end to end."""
-    starts = csr.offsets_of(n_nodes + 1)
+    starts = offsets_of(n_nodes + 1)
     lasts = starts[1:] - 1
     counts = np.diff(indptrs, append=0)
     counts[lasts] = 0
     unsound = (indptrs[starts[:-1]] != 0) | (indptrs[lasts] != n_entries)
     unsound |= np.minimum.reduceat(np.minimum(counts, indptrs), starts[:-1]) < 0
     if unsound.any():
-        where = name_graph(int(unsound.argmax()))
+        where = origin.name_graph(int(unsound.argmax()))
         raise _damaged(where, "indptr does not rise from 0 to the number of indices")
-    return np.repeat(csr.ranges(np.zeros_like(n_nodes), n_nodes + 1), counts)
+    return np.repeat(ranges(np.zeros_like(n_nodes), n_nodes + 1), counts)
 
 
 def _damaged(where: str, cause: str) -> InputError:
