@@ -1,20 +1,33 @@
 """What all estimators share: their input, as scikit-learn sees it, and saving."""
 
 from abc import ABCMeta, abstractmethod
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fastdhc._util.types import Array, PathLike
+from fastdhc._util.errors import NoWeightsError
+from fastdhc._util.types import Array, Graphs, PathLike
+from fastdhc.adapters.objects import to_batch
+from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.recipe import SELECTION, Recipe, as_keywords, check_recipe, fitted_recipe
 from fastdhc.io.models import SavedModel, write_model
 
 _OF_ONE_MACHINE = ("n_threads", "backend", "device", "aggregation")
 
 
 class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
-    """A scikit-learn transformer whose samples are graphs."""
+    """A scikit-learn transformer whose samples are graphs.
+
+    Attributes
+    ----------
+    input_options_ : dict
+        The options, such as `density`, that shaped the graphs of `fit`. `transform` applies them
+        to objects, and refuses a batch that was made with others.
+    """
 
     def save(self, path: PathLike) -> None:
         """Write the fitted estimator, for `fastdhc.load`. The file appears whole or not at all.
@@ -30,12 +43,44 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
         }
         if not isinstance(parameters.get("random_state"), Integral | None):
             parameters["random_state"] = None  # a live generator
-        write_model(path, SavedModel(own_class.__name__, parameters, *self._get_state()))
+        write_model(
+            path,
+            SavedModel(own_class.__name__, parameters, *self._get_state(), fitted_recipe(self)),
+        )
+
+    def _graphs_to_fit(self, X: Graphs, *, annotated: bool = True, **options: Any) -> GraphBatch:
+        """Convert the input of `fit`, and remember how its graphs were made."""
+        batch = to_batch(X, options, annotated=annotated)
+        self.input_options_ = dict(_recipe_in_use(batch))
+        return batch
+
+    def _graphs_to_transform(
+        self, X: Graphs, *, annotated: bool = True, **options: Any
+    ) -> GraphBatch:
+        """Make graphs as those of `fit` were made, and refuse ones that were made otherwise."""
+        fitted = fitted_recipe(self)
+        if not isinstance(X, GraphBatch):
+            options = as_keywords(fitted) | options
+        try:
+            batch = to_batch(X, options, annotated=annotated)
+        except NoWeightsError:
+            if isinstance(X, Iterator):  # it cannot be read again
+                raise
+            # The edges of graphs without weights, such as null models, are chosen already.
+            others = {name: options[name] for name in options.keys() - {*SELECTION, "weight"}}
+            batch = to_batch(X, others, annotated=annotated)
+        check_recipe(
+            fitted,
+            _recipe_in_use(batch),
+            "make them with `**model.input_options_`, or fit a new model on them",
+        )
+        return batch
 
     @classmethod
     def _restore(cls, saved: SavedModel) -> Self:
         estimator = cls(**saved.parameters)
         estimator._set_state(saved.state, saved.arrays)
+        estimator.input_options_ = dict(saved.input_options)
         return estimator
 
     @abstractmethod
@@ -51,3 +96,13 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
         tags.input_tags.two_d_array = False
         tags.input_tags.three_d_array = True
         return tags
+
+
+def _recipe_in_use(batch: GraphBatch) -> Recipe:
+    """A batch that was selected or joined may hold other densities than it was read with."""
+    recipe = dict(getattr(batch, "recipe", {}))
+    if batch.requested_density is not None:
+        densities = np.unique(batch.requested_density).tolist()
+        if densities and not np.isnan(densities).any():
+            recipe["density"] = densities[0] if len(densities) == 1 else densities
+    return recipe

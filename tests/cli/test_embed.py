@@ -58,7 +58,7 @@ def test_names_stay_text(cli, tmp_path):
 
 def test_densities(cli, tmp_path):
     np.savetxt(tmp_path / "s.csv", np.corrcoef(np.random.default_rng(0).random((11, 30))))
-    assert "density= is --density" in cli("embed", tmp_path, code=1).stderr
+    assert "--density" in cli("embed", tmp_path, code=1).stderr
     one = cli("embed", tmp_path, "--density", 0.2)
     assert "s.csv: achieved density 0.2" in one.stderr
     assert rows_of(one.stdout)[0][:2] == ["name", "dhce_0"]

@@ -2,12 +2,25 @@
 
 from numbers import Integral
 
+from fastdhc._util.text import printable_lines
 
-class InputError(ValueError):
+
+class _QuotesInput(Exception):  # noqa: N818 (a base of warnings too)
+    """Messages quote names and cells, whose control codes must not reach a terminal."""
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
+
+
+class InputError(_QuotesInput, ValueError):
     """Input that cannot be used. The message names the place, the cause and the remedy."""
 
 
-class InputWarning(UserWarning):
+class NoWeightsError(InputError):
+    """An option needs weights, and the graphs have none."""
+
+
+class InputWarning(_QuotesInput, UserWarning):
     """Input that was passed over, or used in a way that may surprise."""
 
 

@@ -1,56 +1,95 @@
-"""Turns errors and warnings into messages on standard error, and into exit codes."""
+"""Turns errors, warnings and signals into messages on standard error, and into exit codes."""
 
-import re
 import signal
+import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from fastdhc._util.errors import InputError, InputWarning
+from fastdhc._util.text import printable_lines
+from fastdhc.cli import options
+from fastdhc.cli.advice import for_the_shell
 
 _INTERRUPTED = 130
-_KEYWORD = re.compile(r'\b([a-z_]+)=(?:"(\w+)"|(True|False))?')
+_ENDING_SIGNALS = {"SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK"}
+_COMMAND_LINE = "fastdhc.command_line"
 
 
 class ReportingGroup(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        ctx.meta[_COMMAND_LINE] = command, arguments
+        return name, command, options.spelt_out(arguments)
+
     def invoke(self, ctx: click.Context) -> Any:
-        signal.signal(signal.SIGTERM, _exit_cleanly)
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), _unwinding_at_signals():
                 warnings.simplefilter("always", InputWarning)
-                warnings.showwarning = lambda message, *_: note(f"Warning: {message}")
+                warnings.showwarning = lambda message, *_: advise(f"Warning: {message}", ctx)
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             note("Interrupted.")
             ctx.exit(_INTERRUPTED)
+        except click.ClickException as error:
+            error.message = printable_lines(error.message)
+            raise
         except InputError as error:
-            command = self.get_command(ctx, ctx.invoked_subcommand or "")
-            raise click.ClickException(f"{error}{_as_options(str(error), command)}") from error
+            raise click.ClickException(respelt(str(error), ctx)) from error
         except MemoryError as error:
             raise click.ClickException(f"out of memory ({error}); work in parts") from error
         except BrokenPipeError:
             raise  # click ends quietly
         except (FloatingPointError, ImportError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable_lines(str(error))) from error
+
+
+def show(text: str) -> None:
+    """Print a result for people to read. Names in it can neither steer the terminal nor fail."""
+    encoding = sys.stdout.encoding
+    click.echo(printable_lines(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def note(text: str) -> None:
-    click.echo(text, err=True)
+    """Print a message on standard error."""
+    click.echo(printable_lines(text), err=True)
 
 
-def _exit_cleanly(number: int, _: object) -> None:
-    """Unwind, so that partial and temporary files are removed."""
-    raise SystemExit(128 + number)
+def advise(text: str, ctx: click.Context | None = None) -> None:
+    """As `note`, for a message that names keywords."""
+    note(respelt(text, ctx))
 
 
-def _as_options(message: str, command: click.Command | None) -> str:
-    """Say how the keywords that a message names are written on the command line."""
-    options = {option.name: option for option in command.params} if command else {}
-    spelled = {}
-    for found in _KEYWORD.finditer(message):
-        if option := options.get(found[1]):
-            flags = option.secondary_opts if found[3] == "False" else option.opts
-            spelled[found[0]] = f"{(flags or option.opts)[-1]} {found[2] or ''}".strip()
-    hints = [f"{keyword} is {flag}" for keyword, flag in spelled.items()]
-    return f"\nOn the command line: {'; '.join(hints)}" if hints else ""
+def respelt(message: str, ctx: click.Context | None = None) -> str:
+    """Write a message's keywords as the options of the running command."""
+    return for_the_shell(message, *(ctx or click.get_current_context()).meta[_COMMAND_LINE])
+
+
+@contextmanager
+def _unwinding_at_signals() -> Iterator[None]:
+    """End by an exception, so that partial and temporary files are removed."""
+    ours = []
+    if threading.current_thread() is threading.main_thread():
+        ending = [number for number in signal.Signals if number.name in _ENDING_SIGNALS]
+        # One that is ignored, as under nohup, stays ignored.
+        ours = [number for number in ending if signal.getsignal(number) == signal.SIG_DFL]
+
+    def handle(handler: Any) -> None:
+        for number in ours:
+            signal.signal(number, handler)
+
+    def unwind(number: int, _: object) -> None:
+        handle(signal.SIG_IGN)  # a closing terminal sends several, which would cut the clean-up
+        raise SystemExit(128 + number)
+
+    handle(unwind)
+    try:
+        yield
+    finally:
+        handle(signal.SIG_DFL)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import fastdhc
-from fastdhc.cli.options import FILE, POSITIVE, bundle, kernels
+from fastdhc.cli.options import FILE, POSITIVE, bundle
 
 _CLASSES = {"dhce": "DHCE", "profile": "DHCProfile", "graphmax": "GraPHmax"}
 _OWNERS = {"width": "dhce"} | dict.fromkeys(("preset", "dim", "max_epochs", "variant"), "graphmax")
@@ -30,7 +30,6 @@ method = bundle(
     click.option(
         "--seed", "random_state", type=click.IntRange(min=0), default=0, help="By default 0."
     ),
-    kernels,
 )
 
 
@@ -52,6 +51,7 @@ class Method:
     def take_from(options: dict[str, Any]) -> "Method":
         """Remove the options of `method` from a command's, and check that they agree."""
         chosen = Method(**{field.name: options.pop(field.name) for field in fields(Method)})
+        options.update(n_threads=chosen.n_threads, backend=chosen.backend)
         for name, owner in _OWNERS.items():
             if getattr(chosen, name) is not None:
                 flag = f"--{name.replace('_', '-')}"

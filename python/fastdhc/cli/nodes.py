@@ -18,7 +18,6 @@ _COLUMNS = ["degree", "h_index", "coreness"]
 @options.paths()
 @outputs.table
 @click.option("--all-rounds", "--rounds", is_flag=True, help="Add a column for each H-index round.")
-@options.kernels
 @options.reading
 def nodes(
     paths: tuple[Path, ...],

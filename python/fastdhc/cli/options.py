@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import csv
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 POSITIVE = click.IntRange(min=1)
+BLANKS = {"tab": "\t", "space": " ", "\\t": "\t"}  # delimiters that are hard to type
+
+_MERGES = ("max", "mean", "sum")
 
 
 def bundle(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -28,11 +32,28 @@ def _densities(
     return [share(part, option, ctx) for text in given for part in text.split(",")] or None
 
 
+def _keys(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    return [key for text in given for key in _items(text)] or None
+
+
+def _delimiter(ctx: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    return given and BLANKS.get(given, given)
+
+
+def _column(given: str | int) -> str | int:
+    return int(given) if str(given).isdecimal() else given
+
+
+def _items(text: str) -> list[str]:
+    """Split at commas, but for those in double quotes."""
+    return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True))
+
+
 def paths(*, required: bool = True) -> Callable[[Command], Command]:
     return click.argument("paths", nargs=-1, required=required, type=click.Path(path_type=Path))
 
 
-reading = bundle(
+_edges = bundle(
     click.option(
         "--density",
         multiple=True,
@@ -42,24 +63,77 @@ reading = bundle(
     ),
     click.option("--threshold", type=float, help="Keep the pairs whose value is above this."),
     click.option("--absolute", is_flag=True, help="Rank and compare by magnitude."),
-    click.option("--symmetrize", is_flag=True, help="Take the larger of a pair's two directions."),
+    click.option("--weighted", is_flag=True, help="Keep the weights of the edges."),
+    click.option("--directed", is_flag=True, help="Keep the direction of the edges."),
+    click.option(
+        "--symmetrize",
+        type=click.Choice(_MERGES),
+        help="Merge a pair's two directions. Given alone, it takes the larger.",
+    ),
     click.option(
         "--nan", type=click.Choice(["raise", "drop"]), help="Is NaN an error, or no edge?"
     ),
-    click.option("--format", type=click.Choice(["matrix", "edgelist"]), help="What tables are."),
-    click.option("--header/--no-header", default=None, help="Does the first row hold names?"),
     click.option("--n-nodes", type=click.IntRange(min=0), help="An edge list's nodes in all."),
-    click.option("--variable", help="The matrix in a .mat or .npz file, or a workbook's sheet."),
-    click.option("--weight", help="The column or edge attribute that holds weights."),
-    click.option("--node-label", help="The node attribute that holds categories."),
-    click.option("--skip-bad", is_flag=True, help="Name unreadable files, and go on without them."),
 )
 
-kernels = bundle(
+_tables = bundle(
+    click.option("--format", type=click.Choice(["matrix", "edgelist"]), help="What tables are."),
+    click.option("--header/--no-header", default=None, help="Does the first row hold names?"),
+    click.option(
+        "--delimiter", metavar="C", callback=_delimiter, help="One character, or tab, or space."
+    ),
+    click.option(
+        "--ends",
+        nargs=2,
+        type=_column,
+        metavar="A,B",
+        help="The two node columns, by name or by position from 0.",
+    ),
+    click.option("--weight", metavar="KEY", help="The column or edge attribute of the weights."),
+)
+
+_files = bundle(
+    click.option(
+        "--by", type=_column, metavar="COLUMN", help="The column that names each row's graph."
+    ),
+    click.option("--smiles", type=_column, metavar="COLUMN", help="The column of SMILES."),
+    click.option(
+        "--timeseries",
+        type=click.Choice(["columns", "rows"]),
+        help="Each of these is a region's signal. Take their correlations.",
+    ),
+    click.option(
+        "--variable", metavar="NAME", help="The matrix in a .mat or .npz file, or a sheet."
+    ),
+    click.option("--names", metavar="NAME", help="The variable that names a stack's graphs."),
+    click.option("--node-label", metavar="KEY", help="The node attribute that holds categories."),
+    click.option(
+        "--node-attributes",
+        multiple=True,
+        metavar="KEY[,KEY...]",
+        callback=_keys,
+        help="The node attributes that hold numbers.",
+    ),
+    click.option(
+        "--pattern", metavar="GLOB", help="Choose a folder's files, as in 'sub-*/**/*.csv'."
+    ),
+    click.option("--skip-bad", is_flag=True, help="Name unreadable input, and go on without it."),
+)
+
+_machine = bundle(
     click.option("--threads", "n_threads", type=POSITIVE, help="By default, all usable cores."),
     click.option(
         "--backend", type=click.Choice(["cpp", "numba"]), help="By default C++, if built."
     ),
+)
+
+reading = bundle(_edges, _tables, _files, _machine)
+reading_an_edge_list = bundle(_edges, _tables, _machine)
+
+mode = click.option(
+    "--mode",
+    type=click.Choice(["in", "out", "all"]),
+    help="Follow these arcs of directed graphs. It implies --directed.",
 )
 
 targets = bundle(
@@ -72,7 +146,39 @@ def for_reading(given: dict[str, Any]) -> dict[str, Any]:
     """Return the options of `reading` as keywords of `fastdhc.read`."""
     if given["density"] is not None and given["threshold"] is not None:
         raise click.UsageError("--density and --threshold both choose the edges: give one of them")
-    return {name: value for name, value in given.items() if value is not None}
+    return {
+        name: value
+        for name, value in given.items()
+        if value is not None and (value is not False or name == "header")
+    }
+
+
+def spelt_out(arguments: list[str]) -> list[str]:
+    """Rewrite the short forms that click cannot parse: `--ends a,b` and a lone `--symmetrize`."""
+    result, rest = [], arguments[::-1]
+    while rest and rest[-1] != "--":
+        word = rest.pop()
+        if word.startswith("--ends="):
+            rest += [word.removeprefix("--ends="), "--ends"]
+        elif word == "--ends" and rest:
+            result += [word, *_items(rest.pop())]
+        elif word == "--symmetrize":
+            result.append(f"{word}={_take_merge(rest)}")
+        else:
+            result.append(word)
+    return result + rest[::-1]
+
+
+def _take_merge(rest: list[str]) -> str:
+    if not rest or rest[-1] not in _MERGES:
+        return "max"
+    word = rest.pop()
+    if Path(word).exists():
+        raise click.UsageError(
+            f"{word} is a way to symmetrize, and also a path here: write --symmetrize={word} for "
+            f"the first, or --symmetrize ./{word} for the second"
+        )
+    return word
 
 
 def classes_of(graphs: Any, path: Path | None, column: str | None) -> Any:

@@ -11,9 +11,10 @@ import safetensors.numpy
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, PathLike
+from fastdhc.graphs.recipe import Recipe
 from fastdhc.io.atomic import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER_KEY, _DIGEST_KEY = "fastdhc", "sha256"
 
 
@@ -22,6 +23,7 @@ class SavedModel(NamedTuple):
     parameters: dict[str, Any]
     state: dict[str, Any]
     arrays: dict[str, Array]
+    input_options: Recipe
 
 
 def write_model(path: PathLike, model: SavedModel) -> None:
@@ -50,7 +52,11 @@ def read_model(path: PathLike) -> SavedModel:
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (no dict)
         if metadata[_DIGEST_KEY] != _digest(metadata[_HEADER_KEY], arrays):
             raise ValueError("its checksum does not match")
-        return SavedModel(header["estimator"], header["parameters"], header["state"], arrays)
+        # Format 1 does not say how its graphs were made, so it takes any.
+        recipe = header["input_options"] if header["format_version"] > 1 else {}
+        return SavedModel(
+            header["estimator"], header["parameters"], header["state"], arrays, dict(recipe)
+        )
     except InputError:
         raise
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
