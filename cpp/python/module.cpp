@@ -7,6 +7,7 @@ namespace fastdhc {
 
 void bind_graph(py::module_& module, BackendClass& backend);
 void bind_rounds(BackendClass& backend);
+void bind_smiles(BackendClass& backend);
 
 namespace {
 
@@ -44,4 +45,5 @@ PYBIND11_MODULE(_core, module) {
   backend.def(py::init(&make_backend), py::arg("isa"), py::arg("kernel") = "automatic");
   bind_graph(module, backend);
   bind_rounds(backend);
+  bind_smiles(backend);
 }

@@ -5,12 +5,14 @@ from typing import Protocol
 from fastdhc._backends.interface.graph import GraphKernels
 from fastdhc._backends.interface.parse import ParseKernels
 from fastdhc._backends.interface.rounds import RoundsKernels
+from fastdhc._backends.interface.smiles import SmilesKernels
 
 
 class Backend(
     GraphKernels,
     ParseKernels,
     RoundsKernels,
+    SmilesKernels,
     Protocol,
 ):
     """All methods answer Ctrl-C, and give the same result for any number of threads."""

@@ -3,11 +3,13 @@
 from fastdhc._backends.twins.graph import GraphTwin
 from fastdhc._backends.twins.parse import ParseTwin
 from fastdhc._backends.twins.rounds import RoundsTwin
+from fastdhc._backends.twins.smiles import SmilesTwin
 
 
 class NumbaBackend(
     GraphTwin,
     ParseTwin,
     RoundsTwin,
+    SmilesTwin,
 ):
     """Implements the Backend protocol. Threads share graphs, but not the work of one graph."""
