@@ -29,7 +29,9 @@ code_t key_of(const Atom& atom) {
   return static_cast<code_t>(atom.element << 9 | atom.hydrogens << 5 | (atom.charge + kMaxCharge));
 }
 
-AtomKind kind_of(code_t key) { return {kSymbols[key >> 9], key >> 5 & 15, (key & 31) - kMaxCharge}; }
+AtomKind kind_of(code_t key) {
+  return {kSymbols[key >> 9], key >> 5 & 15, (key & 31) - kMaxCharge};
+}
 
 class Rows {
  public:
@@ -107,8 +109,7 @@ class alignas(kCacheLine) Piece {
     std::transform(row_ends_.data(), row_ends_.data() + n_atoms_,
                    out.indptr.data() + first_atom_ + 1,
                    [first = first_entry_](index_t end) { return first + end; });
-    std::transform(indices_.data(), indices_.data() + n_entries_,
-                   out.indices.data() + first_entry_,
+    std::transform(indices_.data(), indices_.data() + n_entries_, out.indices.data() + first_entry_,
                    [first = static_cast<index_t>(first_atom_)](index_t v) { return first + v; });
   }
 
@@ -206,9 +207,8 @@ Molecules parse_smiles(std::string_view text, std::span<const offset_t> spans,
     while (n_pieces < std::ssize(pieces) && row < rows.size()) {
       row = pieces[n_pieces++].claim(rows, row);
     }
-    pool.run(n_pieces, [&](offset_t i, int worker) {
-      pieces[i].parse(rows, workers[worker].parser);
-    });
+    pool.run(n_pieces,
+             [&](offset_t i, int worker) { pieces[i].parse(rows, workers[worker].parser); });
     for (offset_t i = 0; i < n_pieces; ++i) pieces[i].place(out, n_entries);
     pool.run(n_pieces, [&](offset_t i, int) { pieces[i].copy_to(out); });
     pool.checkpoint(0);

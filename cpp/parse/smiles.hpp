@@ -38,8 +38,9 @@ struct Molecules {
   offset_t n_entries() const { return indptr[n_atoms()]; }
 };
 
-// Row i is the text from spans[2 * i] up to spans[2 * i + 1]. Trusts neither the text nor the spans:
-// throws std::out_of_range for a span outside the text, and std::length_error past 2^31 atoms.
+// Row i is the text from spans[2 * i] up to spans[2 * i + 1]. Trusts neither the text nor the
+// spans: throws std::out_of_range for a span outside the text, and std::length_error past 2^31
+// atoms.
 Molecules parse_smiles(std::string_view text, std::span<const offset_t> spans,
                        const Settings& settings);
 

@@ -51,7 +51,7 @@ struct Atom {
   std::uint8_t hydrogens;
   std::uint8_t valence;  // the orders of its bonds, and its hydrogens in brackets
   std::uint8_t degree;
-  std::uint8_t ring_system;      // shared by a run of aromatic atoms; far runs may share one too
+  std::uint8_t ring_system;       // shared by a run of aromatic atoms; far runs may share one too
   index_t neighbours[kMaxBonds];  // ascending
 
   std::span<const index_t> row() const { return {neighbours, degree}; }
@@ -162,7 +162,8 @@ class Molecule {
     index_t n_kept = 0;
     for (index_t v = 0; v < n_atoms_; ++v) {
       Atom& atom = atoms_[v];
-      if (!is_loose_hydrogen(atom) || (is_loose_hydrogen(partner(atom)) && atom.neighbours[0] > v)) {
+      if (!is_loose_hydrogen(atom) ||
+          (is_loose_hydrogen(partner(atom)) && atom.neighbours[0] > v)) {
         atom.index = n_kept++;
         continue;
       }
@@ -215,7 +216,8 @@ class Molecule {
       // Perchlorate and its kin.
       const auto row = centre.row();
       const auto is_oxygen = [&](index_t v) { return atoms_[v].element == kOxygen; };
-      if (valence > 7 || valence % 2 == 0 || !std::all_of(row.begin(), row.end(), is_oxygen)) return;
+      if (valence > 7 || valence % 2 == 0 || !std::all_of(row.begin(), row.end(), is_oxygen))
+        return;
       for (const index_t v : row) {
         if (is_oxo(atoms_[v])) separate_charges(centre, atoms_[v]);
       }

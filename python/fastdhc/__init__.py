@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fastdhc._load import load
     from fastdhc._util.errors import InputError, InputWarning
     from fastdhc.adapters.objects import as_batch
+    from fastdhc.adapters.smiles import from_smiles
     from fastdhc.dhc.estimator import DHCE
     from fastdhc.dhc.functions import coreness, dhce, h_index, h_index_sequence
     from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
@@ -36,6 +37,7 @@ __all__ = [
     "datasets",
     "dhce",
     "evaluate",
+    "from_smiles",
     "h_index",
     "h_index_sequence",
     "iter_dhce",
@@ -58,6 +60,7 @@ _HOMES = {
     "convert_edge_list": "io.external_sort",
     "coreness": "dhc.functions",
     "dhce": "dhc.functions",
+    "from_smiles": "adapters.smiles",
     "h_index": "dhc.functions",
     "h_index_sequence": "dhc.functions",
     "iter_dhce": "streaming.dhce",
