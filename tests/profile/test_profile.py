@@ -77,17 +77,12 @@ def test_node_order_and_label_type_do_not_matter():
     assert np.array_equal(model.transform(graph).toarray(), model.transform(shuffled).toarray())
 
 
-def test_unseen_labels_missing_labels_and_empty_graphs():
-    model = DHCProfile().fit(labelled(nx.path_graph(6)))
-    others = [
-        labelled(nx.path_graph(6), "X"),
-        nx.path_graph(6),
-        nx.empty_graph(0),
-        labelled(nx.path_graph(6)),
-    ]
-    unseen, bare, empty, known = model.transform(others).toarray()
+def test_unseen_labels_and_empty_graphs():
+    model = DHCProfile().fit(labelled(nx.path_graph(4)))
+    others = [labelled(nx.path_graph(4), "X"), nx.empty_graph(0), labelled(nx.path_graph(4))]
+    unseen, empty, known = model.transform(others).toarray()
     uses_label = np.array(["label" in name for name in model.get_feature_names_out()])
-    assert unseen.tolist() == bare.tolist() == (known * ~uses_label).tolist()
+    assert unseen.tolist() == (known * ~uses_label).tolist()
     assert not empty.any()
     with pytest.raises(InputError, match="no node"):
         DHCProfile().fit(nx.empty_graph(0))

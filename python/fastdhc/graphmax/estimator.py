@@ -276,7 +276,7 @@ class GraPHmax(GraphEstimator):
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         state = {
             "max_degree": self.features_.max_degree,
-            "labels": self.features_.labels.columns,
+            **self.features_.labels.state(),
             "h_rounds": self.features_.h_rounds,
             "architecture": self._architecture,
             "loss_history": self.loss_history_,
@@ -292,7 +292,7 @@ class GraPHmax(GraphEstimator):
     def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
         self.encoder_hidden = tuple(self.encoder_hidden)
         scaling = arrays.pop("attribute_mean"), arrays.pop("attribute_scale")
-        labels = Vocabulary(state["labels"])
+        labels = Vocabulary.from_state(state)
         self.features_ = NodeFeatures(state["max_degree"], state["h_rounds"], labels, *scaling)
         self._architecture, self.loss_history_ = state["architecture"], state["loss_history"]
         self.encoder_loss_history_ = state["encoder_loss_history"]

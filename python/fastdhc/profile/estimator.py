@@ -14,7 +14,7 @@ from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.functions import rounds
 from fastdhc.graphs import csr
 from fastdhc.graphs.batch import GraphBatch, single
-from fastdhc.graphs.labels import UNKNOWN, Vocabulary, with_joint_labels
+from fastdhc.graphs.labels import UNKNOWN, Vocabulary, joint_labels
 from fastdhc.profile import types
 from fastdhc.profile.bins import binned
 
@@ -62,8 +62,8 @@ class DHCProfile(GraphEstimator):
 
     def fit_transform(self, X: Graphs, y: object = None) -> sparse.csr_array:
         """Fit and transform in one pass."""
-        batch = with_joint_labels(as_batch(X))
-        labels = Vocabulary.learn(batch)
+        batch = as_batch(X)
+        labels = Vocabulary.empty(1).extended([joint_labels(batch)], batch)
         items = self._items(batch, labels)
         keys = sort_distinct(np.concatenate([part.keys.ravel() for part in items]))
         if not len(keys):
@@ -78,7 +78,7 @@ class DHCProfile(GraphEstimator):
     def transform(self, X: Graphs) -> sparse.csr_array:
         """Return a sparse row of counts for each graph. Types new to the model are left out."""
         check_is_fitted(self)
-        return _count(self._items(with_joint_labels(as_batch(X)), self.labels_), self.keys_)
+        return _count(self._items(as_batch(X), self.labels_), self.keys_)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Say in words what each column counts."""
@@ -105,7 +105,7 @@ class DHCProfile(GraphEstimator):
                 "from get_feature_names_out()"
             )
         key = int(self.keys_[names.index(column) if isinstance(column, str) else column])
-        batch = with_joint_labels(single(as_batch(graph), "members"))
+        batch = single(as_batch(graph), "members")
         items = self._items(batch, self.labels_)[types.view_of(key).of_edges]
         chosen = (items.keys == key).any(axis=1)[items.groups]
         ends = [batch.node_names[end[chosen]].tolist() for end in items.ends]
@@ -114,7 +114,10 @@ class DHCProfile(GraphEstimator):
     def _items(self, batch: GraphBatch, labels: Vocabulary) -> tuple[_Items, _Items]:
         values = binned(rounds(batch, types.ORDERS, self.n_threads, self.backend))
         labelled = any(labels.columns)
-        codes = labels.encode(batch)[0] - UNKNOWN if labelled else np.zeros_like(values[0])
+        codes = np.zeros_like(values[0])
+        if labelled:
+            labels.check(given := joint_labels(batch), batch)
+            codes = labels.codes_of(given.texts)[given.positions] - UNKNOWN
         members, groups = group_equal([codes, *values])
         table = np.vstack([codes[members], values[:, members]])
         keys = types.keys_of([table], labelled)
@@ -131,10 +134,10 @@ class DHCProfile(GraphEstimator):
         return nodes, _Items(ends, offsets_of(batch.n_edges), groups, keys)
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        return {"labels": self.labels_.columns}, {"keys": self.keys_}
+        return self.labels_.state(), {"keys": self.keys_}
 
     def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
-        self.labels_, self.keys_ = Vocabulary(state["labels"]), arrays["keys"]
+        self.labels_, self.keys_ = Vocabulary.from_state(state), arrays["keys"]
         self.get_feature_names_out()  # fails on keys that mean nothing
 
 
