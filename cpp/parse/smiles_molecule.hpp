@@ -192,7 +192,8 @@ class Molecule {
   }
 
   static bool is_loose_hydrogen(const Atom& atom) {
-    return atom.element == kHydrogen && atom.degree == 1 && atom.valence <= 1 && atom.charge == 0;
+    return atom.element == kHydrogen && atom.degree == 1 && atom.valence <= 1 &&
+           atom.hydrogens == 0 && atom.charge == 0;
   }
 
   Atom& partner(const Atom& atom) const { return atoms_[atom.neighbours[0]]; }
