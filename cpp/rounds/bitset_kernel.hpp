@@ -14,8 +14,10 @@
 #include <span>
 
 #include "graph/graph.hpp"
+#include "rounds/influence.hpp"
 #include "rounds/node_set.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/contract.hpp"
 
 namespace fastdhc {
 
@@ -30,8 +32,9 @@ class BitsetKernel {
   //   end_level().
   // Returns the last level. Higher ones have too few nodes to outlast round 1.
   template <class Observer>
-  FASTDHC_INLINE index_t run_levels(const Graph& graph, Observer& observer) {
-    Counters<Capacity> below_degree = load(graph);
+  FASTDHC_INLINE index_t run_levels(const Influence& influence, Observer& observer) {
+    const Graph& graph = influence.sources;
+    Counters<Capacity> below_degree = load(influence);
     Counters<Capacity> at_start = below_degree;
     Set members = Set::first(graph.n_nodes);
     index_t n_members = graph.n_nodes;
@@ -58,8 +61,9 @@ class BitsetKernel {
   }
 
   // The last round alone. Cores are nested, so each level goes on from the one before.
-  FASTDHC_INLINE void coreness(const Graph& graph, index_t* core) {
-    Counters<Capacity> lost = load(graph);
+  FASTDHC_INLINE void coreness(const Influence& influence, index_t* core) {
+    const Graph& graph = influence.sources;
+    Counters<Capacity> lost = load(influence);
     Set alive = Set::first(graph.n_nodes);
     for (index_t level = 0, n_alive = graph.n_nodes; n_alive > 0; ++level) {
       lost.increment();
@@ -75,12 +79,15 @@ class BitsetKernel {
   using Set = NodeSet<Capacity>;
   static constexpr index_t kGroup = 4;  // rows added at once; empty rows fill the last group
 
-  // Builds the rows. Returns counters that overflow once more than a node's degree is added.
-  FASTDHC_INLINE Counters<Capacity> load(const Graph& graph) {
-    const index_t n = graph.n_nodes;
+  // Builds each node's set of dependents. Returns counters that overflow once more than a node's
+  // degree is added.
+  FASTDHC_INLINE Counters<Capacity> load(const Influence& influence) {
+    const index_t n = influence.sources.n_nodes;
+    FASTDHC_ASSERT(n <= Capacity && influence.is_simple());
     Set* const rows = rows_.reserve(n + kGroup);
     empty_row_ = n;
     if constexpr (Capacity == 64) {
+      const Graph& graph = influence.dependents;
       // Differences of a running XOR give the rows without a loop, and its exit, for each one.
       std::uint64_t* const running = running_xor_.reserve(graph.n_entries() + 1);
       const offset_t start = graph.indptr[0], n_entries = graph.n_entries();
@@ -93,7 +100,8 @@ class BitsetKernel {
       }
       std::fill_n(rows + n, kGroup, Set{});
     } else {
-      // By symmetry, write columns: successive entries then touch different words.
+      // Write the sources as columns: successive entries then touch different words.
+      const Graph& graph = influence.sources;
       std::memset(rows, 0, (n + kGroup) * sizeof(Set));
       const offset_t first = graph.first_node;
       for (index_t v = 0; v < n; ++v) {

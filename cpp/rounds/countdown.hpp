@@ -99,8 +99,9 @@ class Countdown {
     const int n_owners = n_owners_, range_bits = range_bits_;
     Pile<index_t>* const boxes = &boxes_[slot * n_owners];
     index_t* next[kMaxOwners];
-    for (int owner = 0; owner < n_owners; ++owner)
+    for (int owner = 0; owner < n_owners; ++owner) {
       next[owner] = boxes[owner].open(std::ssize(nodes));
+    }
     for (const index_t v : nodes) *next[v >> range_bits & (n_owners - 1)]++ = v;
     for (int owner = 0; owner < n_owners; ++owner) boxes[owner].close(next[owner]);
   }

@@ -50,11 +50,11 @@ class DenseHOperator {
 
   // As HOperator::apply.
   template <class Value, class NodeAt, class Take>
-  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t count,
+  FASTDHC_INLINE void apply(const Value* value, Value final_value, index_t count,
                             const NodeAt& node_at, const Take& take) const {
     for (index_t i = 0; i < count; ++i) {
       const index_t v = node_at(i);
-      if (value[v] > 1) take(v, graph.degree(v), search(v, value[v]));
+      if (value[v] > final_value) take(v, search(v, value[v]));
     }
   }
 

@@ -5,11 +5,13 @@
 #include <tuple>
 #include <vector>
 
-#include "graph/schedule.hpp"
+#include "rounds/batch_loops.hpp"
 #include "rounds/bitset_kernel.hpp"
 #include "rounds/frontier_kernel.hpp"
+#include "rounds/influence.hpp"
 #include "rounds/level_observers.hpp"
 #include "rounds/peel_kernel.hpp"
+#include "runtime/contract.hpp"
 
 namespace fastdhc {
 namespace {
@@ -17,33 +19,37 @@ namespace {
 // One worker's kernels, and the choice among them.
 class Kernels {
  public:
-  // Calls use(kernel) with the bitset kernel that suits the graph, if one does.
+  static bool suits_bitsets(const Graph& graph, Mode mode, const Settings& settings) {
+    return graph.n_nodes <= 512 && mode != Mode::all && settings.kernel == Kernel::automatic;
+  }
+
+  // Calls use(kernel) with the smallest bitset kernel that holds the graph.
   template <class Use>
-  bool try_bitset(const Graph& graph, const Settings& settings, const Use& use) {
-    if (settings.kernel != Kernel::automatic) return false;
+  void with_bitsets(const Graph& graph, Isa isa, const Use& use) {
     const auto try_one = [&](auto& kernel) {
       if (graph.n_nodes > kernel.kCapacity) return false;
-      with_isa(settings.isa, [&](auto) FASTDHC_INLINE { use(kernel); });
+      with_isa(isa, [&](auto) FASTDHC_INLINE { use(kernel); });
       return true;
     };
-    return std::apply([&](auto&... kernels) { return (try_one(kernels) || ...); }, bitset_);
+    const bool held =
+        std::apply([&](auto&... kernels) { return (try_one(kernels) || ...); }, bitset_);
+    FASTDHC_ASSERT(held);
   }
 
   // Calls use(kernel) with a frontier kernel that stands at round 0.
   template <class Use>
-  void with_frontier(const Graph& graph, const Settings& settings, Splitter& splitter,
+  void with_frontier(const Influence& influence, const Settings& settings, Splitter& splitter,
                      const Use& use) {
-    const auto start = [&](auto& kernel) {
-      kernel.start(graph, splitter, settings.isa);
-      use(kernel);
-    };
-    if (settings.kernel != Kernel::sparse_wide && narrow_.fits(graph)) {
-      start(narrow_);
+    if (settings.kernel != Kernel::sparse_wide && narrow_.fits(influence)) {
+      narrow_.start(influence, splitter, settings.isa);
+      use(narrow_);
     } else {
-      start(wide_);
+      wide_.start(influence, splitter, settings.isa);
+      use(wide_);
     }
   }
 
+  Orienter orienter;
   PeelKernel peel;
 
  private:
@@ -52,103 +58,78 @@ class Kernels {
   FrontierKernel<std::int32_t> wide_;
 };
 
-// Calls body(graph, run, kernels, splitter) for each graph, in order within a run.
-template <class Body>
-void for_each_graph(const Batch& batch, const std::vector<Run>& runs, ThreadPool& pool,
-                    const Body& body) {
-  for_each_run<Kernels>(runs, pool, [&](offset_t run, Kernels& kernels, Splitter& splitter) {
-    for (offset_t g = runs[run].begin; g < runs[run].end; ++g)
-      body(batch[g], run, kernels, splitter);
-  });
+void write_in_degrees(const Graph graph, Splitter& splitter, index_t* degrees) {
+  std::fill_n(degrees, graph.n_nodes, 0);
+  constexpr offset_t kStep = 1 << 20;
+  for (offset_t e = graph.indptr[0], last = graph.indptr[graph.n_nodes]; e < last;) {
+    const offset_t length = std::min(last - e, kStep), end = e + length;
+    FASTDHC_UNROLL
+    for (; e < end; ++e) ++degrees[graph.indices[e] - graph.first_node];
+    splitter.spend(length);
+  }
 }
-
-// The entropy sequences of one run, end to end.
-struct alignas(kCacheLine) Sequences {
-  void end_sequence() {
-    longest = std::max<offset_t>(longest, std::ssize(entropies) - ends.back());
-    ends.push_back(std::ssize(entropies));
-  }
-
-  void align(double* row, offset_t width) const {
-    for (std::size_t i = 1; i < ends.size(); ++i, row += width) {
-      const offset_t kept = std::min(ends[i] - ends[i - 1], width - 1);
-      std::copy_n(entropies.data() + ends[i - 1], kept, row);
-      std::fill(row + kept, row + width, entropies[ends[i] - 1]);
-    }
-  }
-
-  std::vector<double> entropies;
-  std::vector<offset_t> ends{0};
-  offset_t longest = 1;
-};
 
 }  // namespace
 
-void dhc_entropies(const Batch& batch, const Settings& settings,
-                   const std::function<Embedding(offset_t)>& allocate) {
-  ThreadPool pool(useful_threads(batch, settings.n_threads), settings.poll);
-  const std::vector<Run> runs = plan_runs(batch, pool.size());
-  std::vector<Sequences> sequences(runs.size());
-
-  for_each_graph(
-      batch, runs, pool,
-      [&](const Graph& graph, offset_t run, Kernels& kernels, Splitter& splitter) {
-        std::vector<double>& entropies = sequences[run].entropies;
-        const auto by_level = [&]<int Capacity>(BitsetKernel<Capacity>& kernel) FASTDHC_INLINE {
-          LevelEntropies<Capacity> observer(graph);
-          observer.append_to(entropies, kernel.run_levels(graph, observer));
-        };
-        const auto by_round = [&](auto& kernel) {
-          do entropies.push_back(kernel.entropy());
-          while (kernel.advance());
-        };
-        if (!kernels.try_bitset(graph, settings, by_level)) {
-          kernels.with_frontier(graph, settings, splitter, by_round);
-        }
-        sequences[run].end_sequence();
-      });
-
-  offset_t longest = 1;
-  for (const Sequences& run : sequences) longest = std::max(longest, run.longest);
-  const Embedding out = allocate(longest);
-  pool.run(std::ssize(runs), [&](offset_t run, int) {
-    sequences[run].align(out.values + runs[run].begin * out.width, out.width);
-  });
+void dhc_entropies(const Network& network, const Settings& settings,
+                   const AllocateEmbedding& allocate) {
+  FASTDHC_ASSERT(!network.weights);
+  const auto append = [&](const Graph& graph, Kernels& kernels, Splitter& splitter,
+                          std::vector<double>& entropies) {
+    const Influence influence = kernels.orienter.orient(network, graph, splitter);
+    const auto by_level = [&]<int Capacity>(BitsetKernel<Capacity>& kernel) FASTDHC_INLINE {
+      LevelEntropies<Capacity> observer(influence.sources);
+      observer.append_to(entropies, kernel.run_levels(influence, observer));
+    };
+    const auto by_round = [&](auto& kernel) { append_entropies(kernel, entropies); };
+    if (Kernels::suits_bitsets(graph, network.mode, settings)) {
+      kernels.with_bitsets(graph, settings.isa, by_level);
+    } else {
+      kernels.with_frontier(influence, settings, splitter, by_round);
+    }
+  };
+  embed_each_graph<Kernels>(network.batch, settings, allocate, append);
 }
 
-void h_indices(const Batch& batch, const Settings& settings, std::span<const offset_t> orders,
+void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,
                index_t* out) {
-  ThreadPool pool(useful_threads(batch, settings.n_threads), settings.poll);
-  for_each_graph(batch, plan_runs(batch, pool.size()), pool,
-                 [&](const Graph& graph, offset_t, Kernels& kernels, Splitter& splitter) {
-                   const RoundRows rows{orders, out + graph.first_node, batch.n_nodes()};
-                   const auto by_level = [&](auto& kernel) FASTDHC_INLINE {
-                     LevelValues observer(graph, rows);
-                     observer.finish(kernel.run_levels(graph, observer));
-                   };
-                   const auto by_round = [&](auto& kernel) {
-                     bool moving = true;
-                     for (std::size_t i = 0; i < orders.size(); ++i) {
-                       while (moving && kernel.round() < orders[i]) moving = kernel.advance();
-                       kernel.copy_values(rows.row(i));
-                     }
-                   };
-                   if (!kernels.try_bitset(graph, settings, by_level)) {
-                     kernels.with_frontier(graph, settings, splitter, by_round);
-                   }
-                 });
+  FASTDHC_ASSERT(!network.weights && std::is_sorted(orders.begin(), orders.end()));
+  const auto write = [&](const Graph& graph, Kernels& kernels, Splitter& splitter) {
+    const Influence influence = kernels.orienter.orient(network, graph, splitter);
+    const RoundRows<index_t> rows{orders, out + graph.first_node, network.batch.n_nodes()};
+    const auto by_level = [&](auto& kernel) FASTDHC_INLINE {
+      LevelValues observer(influence.sources, rows);
+      observer.finish(kernel.run_levels(influence, observer));
+    };
+    const auto by_round = [&](auto& kernel) { write_rounds(kernel, rows); };
+    if (Kernels::suits_bitsets(graph, network.mode, settings)) {
+      kernels.with_bitsets(graph, settings.isa, by_level);
+    } else {
+      kernels.with_frontier(influence, settings, splitter, by_round);
+    }
+  };
+  for_each_graph<Kernels>(network.batch, settings, write);
 }
 
-void coreness(const Batch& batch, const Settings& settings, index_t* out) {
-  ThreadPool pool(useful_threads(batch, settings.n_threads), settings.poll);
-  for_each_graph(batch, plan_runs(batch, pool.size()), pool,
-                 [&](const Graph& graph, offset_t, Kernels& kernels, Splitter& splitter) {
-                   index_t* const core = out + graph.first_node;
-                   const auto on_bitsets = [&](auto& kernel)
-                                               FASTDHC_INLINE { kernel.coreness(graph, core); };
-                   if (!kernels.try_bitset(graph, settings, on_bitsets))
-                     kernels.peel.coreness(graph, splitter, core);
-                 });
+void coreness(const Network& network, const Settings& settings, index_t* out) {
+  FASTDHC_ASSERT(!network.weights);
+  const auto write = [&](const Graph& graph, Kernels& kernels, Splitter& splitter) {
+    index_t* const core = out + graph.first_node;
+    if (network.mode == Mode::in) {  // peeling needs only the number of sources: no transpose
+      write_in_degrees(graph, splitter, core);
+      kernels.peel.coreness(graph, splitter, core);
+      return;
+    }
+    const Influence influence = kernels.orienter.orient(network, graph, splitter);
+    if (Kernels::suits_bitsets(graph, network.mode, settings)) {
+      kernels.with_bitsets(graph, settings.isa,
+                           [&](auto& kernel) FASTDHC_INLINE { kernel.coreness(influence, core); });
+    } else {
+      for (index_t v = 0; v < graph.n_nodes; ++v) core[v] = influence.sources.degree(v);
+      kernels.peel.coreness(influence.dependents, splitter, core);
+    }
+  };
+  for_each_graph<Kernels>(network.batch, settings, write);
 }
 
 }  // namespace fastdhc

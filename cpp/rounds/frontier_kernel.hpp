@@ -1,7 +1,7 @@
 // The synchronous H-index rounds (equation 3 of the DHC-E paper) of a graph of any size.
 //
-// Each node keeps its slack: how many more neighbours stand at or above its value than it needs.
-// A node that falls takes one from the slack of each neighbour whose value it falls past. Exactly
+// Each node keeps its slack: how many more sources stand at or above its value than it needs.
+// A node that falls takes one from the slack of each dependent whose value it falls past. Exactly
 // the nodes whose slack turns negative fall in the next round, and only they are recomputed. While
 // much of the graph is falling, a sweep over all nodes in memory order is cheaper, and is used.
 //
@@ -18,7 +18,9 @@
 #include "rounds/dense_h_operator.hpp"
 #include "rounds/h_operator.hpp"
 #include "rounds/histogram.hpp"
+#include "rounds/influence.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/contract.hpp"
 #include "runtime/isa.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/worklist.hpp"
@@ -30,12 +32,19 @@ namespace fastdhc {
 template <class Value>
 class FrontierKernel {
  public:
-  // An H-index of h takes h nodes of degree h or more.
-  static bool fits(const Graph& graph) { return graph.n_entries() < offset_t{kMax} * kMax; }
+  // An H-index of h takes h nodes of degree h or more, or half as many if they can count twice.
+  static bool fits(const Influence& influence) {
+    return influence.sources.n_entries() * (influence.is_simple() ? 1 : 2) < offset_t{kMax} * kMax;
+  }
 
   // Enters round 0, where values are degrees.
-  void start(const Graph& graph, Splitter& splitter, Isa isa) {
-    graph_ = graph;
+  void start(const Influence& influence, Splitter& splitter, Isa isa) {
+    FASTDHC_ASSERT(fits(influence));
+    const Graph& graph = graph_ = influence.sources;
+    dependents_ = influence.dependents;
+    is_simple_ = influence.is_simple();
+    // With direction a node can have a sink for its only source, and then falls from 1 to 0.
+    final_value_ = influence.mode == Mode::in || influence.mode == Mode::out ? 0 : 1;
     splitter_ = &splitter;
     isa_ = isa;
     round_ = 0;
@@ -59,8 +68,9 @@ class FrontierKernel {
     changed_work_ = sweep_work();
   }
 
-  // Enters the next round, or returns false if it would equal this one.
+  // Enters the next round, or returns false if it would equal this one. That ends the rounds.
   bool advance() {
+    FASTDHC_ASSERT(round_ == 0 || changes_.size() > 0);
     if (changed_work_ * kSweepRatio >= sweep_work()) {
       sweep();
     } else {
@@ -116,7 +126,7 @@ class FrontierKernel {
   // Recomputes the nodes that the last changes left short of support.
   void follow_changes() {
     const offset_t work_a_node = changed_work_ / changes_.size();
-    countdown_.spread(graph_, *splitter_, changes_, changed_work_, slack_.data(), falling_,
+    countdown_.spread(dependents_, *splitter_, changes_, changed_work_, slack_.data(), falling_,
                       [value = value_.data()](const Change& change, index_t v) {
                         // to < value <= from, in one comparison
                         return static_cast<unsigned>(value[v] - (change.to + 1)) <
@@ -132,10 +142,10 @@ class FrontierKernel {
 
   void begin_changes(offset_t work) {
     changes_.clear();
-    on_bitsets_ = DenseHOperator::suits(graph_, std::min(work, sweep_work()));
+    on_bitsets_ = is_simple_ && DenseHOperator::suits(graph_, std::min(work, sweep_work()));
     if (!on_bitsets_) return;
-    if (round_ == 0)
-      dense_.load_rows(graph_, *splitter_, isa_);  // no round has more work than this
+    // No round has more work than the first.
+    if (round_ == 0) dense_.load_rows(graph_, *splitter_, isa_);
     dense_.load_values(std::span<const Value>(value_.data(), graph_.n_nodes));
   }
 
@@ -145,19 +155,21 @@ class FrontierKernel {
     with_isa(isa_, [&]<class Simd>(Simd) FASTDHC_INLINE {
       const Value* const value = value_.data();
       index_t* const slack = slack_.data();
+      const Graph dependents = dependents_;
       typename Pile<Change>::Writer changes(changes_.part(slot), count);
       offset_t changed_work = 0;
-      const auto take = [&](index_t v, index_t degree, HIndex h) FASTDHC_INLINE {
+      const auto take = [&](index_t v, HIndex h) FASTDHC_INLINE {
         const Value from = value[v];
+        FASTDHC_ASSERT(h.value <= from && h.value <= h.support);
         slack[v] = h.support - h.value;
         changes.push_if(h.value != from, {v, from, static_cast<Value>(h.value)});
-        changed_work += (h.value != from) * (degree + kVisitWork);
+        changed_work += (h.value != from) * (dependents.degree(v) + kVisitWork);
       };
       if (on_bitsets_) {
-        dense_.apply(graph_, value, count, node_at, take);
+        dense_.apply(value, final_value_, count, node_at, take);
       } else {
-        slots_[slot].h_operator.template apply<Simd, Consecutive>(graph_, value, count, node_at,
-                                                                  take);
+        slots_[slot].h_operator.template apply<Simd, Consecutive>(graph_, value, final_value_,
+                                                                  count, node_at, take);
       }
       slots_[slot].changed_work += changed_work;
     });
@@ -184,7 +196,10 @@ class FrontierKernel {
     }
   }
 
-  Graph graph_{};
+  Graph graph_{};  // each node's sources
+  Graph dependents_{};
+  bool is_simple_ = true;
+  Value final_value_ = 1;
   Splitter* splitter_ = nullptr;
   Isa isa_{};
   offset_t round_ = 0;

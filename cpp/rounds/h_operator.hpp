@@ -11,6 +11,7 @@
 
 #include "graph/graph.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/contract.hpp"
 #include "runtime/isa.hpp"
 
 namespace fastdhc {
@@ -46,16 +47,17 @@ class HOperator {
  public:
   void reserve(index_t max_degree) { gathered_.reserve(offset_t{kEntries} + max_degree + kLanes); }
 
-  // Calls take(node, degree, h) for node_at(0) to node_at(count - 1), in any order, but for those
-  // whose value is 0 or 1, which is final.
+  // Calls take(node, h) for node_at(0) to node_at(count - 1), in any order, but for those
+  // whose value is final_value or less.
   template <class Simd, bool Consecutive, class NodeAt, class Take>
-  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t count,
+  FASTDHC_INLINE void apply(const Graph graph, const Value* value, Value final_value, index_t count,
                             const NodeAt& node_at, const Take& take) {
     Value* const gathered = gathered_.data();
     const auto gather = [&](offset_t from, offset_t to, Value* out) FASTDHC_INLINE {
       FASTDHC_UNROLL
-      for (offset_t e = from; e < to; ++e)
+      for (offset_t e = from; e < to; ++e) {
         *out++ = value[graph.indices[e] - offset_t{graph.first_node}];
+      }
     };
     for (index_t i = 0; i < count;) {
       // Short rows fill `nodes` from the front, and long ones from the back.
@@ -66,11 +68,12 @@ class HOperator {
       unsigned value_bits = 0;
       for (const index_t stop = i + std::min(count - i, kNodes); i < stop && size < kEntries; ++i) {
         const index_t v = node_at(i), degree = graph.degree(v);
+        FASTDHC_ASSERT(size + degree + kLanes <= gathered_.capacity());
         if constexpr (!Consecutive) {
           prefetch_rows(graph, i, count, node_at);
           gather(graph.indptr[v], graph.indptr[v + 1], gathered + size);
         }
-        const bool open = value[v] > 1, few = degree < kLanes;
+        const bool open = value[v] > final_value, few = degree < kLanes;
         *(few ? few_end : many_begin - 1) = {v, degree, static_cast<index_t>(size), {0, degree}};
         few_end += open & few;
         many_begin -= open & !few;
@@ -81,9 +84,9 @@ class HOperator {
       std::fill_n(gathered + size, kLanes, Value{0});
 
       search_few<Simd>({nodes, few_end}, std::bit_floor(std::min(value_bits, kLanes - 1u)));
-      for (const Node& node : std::span(nodes, few_end)) take(node.id, node.degree, node.h);
+      for (const Node& node : std::span(nodes, few_end)) take(node.id, node.h);
       for (const Node& node : std::span(many_begin, nodes + kNodes + 1)) {
-        take(node.id, node.degree, search_many<Simd>(node, value[node.id]));
+        take(node.id, search_many<Simd>(node, value[node.id]));
       }
     }
   }
@@ -119,8 +122,9 @@ class HOperator {
     return bisect_h(bound, [&](index_t probe) FASTDHC_INLINE {
       const auto bar = static_cast<Value>(probe - 1);
       index_t count = Simd::count_above(values + whole, node.degree - whole, bar);
-      for (index_t i = 0; i < whole; i += kLanes)
+      for (index_t i = 0; i < whole; i += kLanes) {
         count += Simd::count_above(values + i, kLanes, bar);
+      }
       return count;
     });
   }

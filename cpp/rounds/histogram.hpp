@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rounds/entropy.hpp"
+#include "runtime/contract.hpp"
 #include "runtime/isa.hpp"
 #include "runtime/types.hpp"
 
@@ -58,8 +59,11 @@ class Histogram {
     tally.drain([this](index_t value, index_t change) {
       if (value >= std::ssize(classes_)) classes_.resize(value + 1);
       Class& touched = classes_[value];
+      touched.size += change;
+      FASTDHC_ASSERT(touched.size >= 0);
       sum_of_terms_ -= touched.term;
-      sum_of_terms_ += touched.term = entropy_.term(touched.size += change);
+      touched.term = entropy_.term(touched.size);
+      sum_of_terms_ += touched.term;
     });
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "graph/graph.hpp"
+#include "rounds/batch_loops.hpp"
 #include "rounds/entropy.hpp"
 #include "runtime/isa.hpp"
 
@@ -84,19 +85,11 @@ class LevelEntropies {
   fixed_t term_steps_[Capacity + 2];  // the sum of terms in a round, less that in the one before
 };
 
-// Where to write the nodes' values: row i takes round orders[i], and orders ascend.
-struct RoundRows {
-  index_t* row(std::size_t i) const { return values + static_cast<offset_t>(i) * stride; }
-
-  std::span<const offset_t> orders;
-  index_t* values;
-  offset_t stride;
-};
-
 // The values in chosen rounds. Rows first count how far each node falls since the row before.
 class LevelValues {
  public:
-  FASTDHC_INLINE LevelValues(const Graph& graph, const RoundRows& out) : graph_(graph), out_(out) {
+  FASTDHC_INLINE LevelValues(const Graph& graph, const RoundRows<index_t>& out)
+      : graph_(graph), out_(out) {
     for (std::size_t i = 0; i < out.orders.size(); ++i) std::fill_n(out.row(i), graph.n_nodes, 0);
   }
 
@@ -126,7 +119,7 @@ class LevelValues {
 
  private:
   const Graph graph_;
-  const RoundRows out_;
+  const RoundRows<index_t> out_;
   std::size_t row_ = 0;
 };
 

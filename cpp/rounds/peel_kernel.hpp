@@ -19,14 +19,15 @@ namespace fastdhc {
 
 class PeelKernel {
  public:
-  // `core` holds each node's remaining degree, which stops falling at the level that removes it.
+  // The graph lists each node's dependents, and `core` comes with its number of sources. That is
+  // its remaining degree, which stops falling at the level that removes it.
   void coreness(const Graph graph, Splitter& splitter, index_t* const core) {
     const index_t n = graph.n_nodes;
     index_t* const remaining = remaining_.reserve(n + offset_t{1});
     index_t* const queue = queue_.reserve(n + offset_t{1});
     index_t level = std::numeric_limits<index_t>::max(), n_remaining = n, n_left = n;
     for (index_t v = 0; v < n; ++v) {
-      level = std::min(level, core[v] = graph.degree(v));
+      level = std::min(level, core[v]);
       remaining[v] = v;
     }
     const bool very_sparse = graph.n_entries() < offset_t{3} * n;
@@ -44,8 +45,11 @@ class PeelKernel {
       for (index_t head = 0; head < tail && tail < n_left;) {
         const index_t end = head + std::min(tail - head, kNodesBetweenChecks);
         const std::span<const index_t> wave(queue + head, queue + end);
-        tail += very_sparse ? remove<true>(graph, splitter, wave, level, core, queue + tail)
-                            : remove<false>(graph, splitter, wave, level, core, queue + tail);
+        if (very_sparse) {
+          tail += remove<true>(graph, splitter, wave, level, core, queue + tail);
+        } else {
+          tail += remove<false>(graph, splitter, wave, level, core, queue + tail);
+        }
         head = end;
       }
       n_left -= tail;

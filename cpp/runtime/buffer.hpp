@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #endif
 
+#include "runtime/contract.hpp"
 #include "runtime/types.hpp"
 
 namespace fastdhc {
@@ -33,13 +34,19 @@ class Buffer {
   }
 
   T* data() const { return data_.get(); }
-  T& operator[](offset_t i) const { return data_[i]; }
+  offset_t capacity() const { return capacity_; }
+
+  T& operator[](offset_t i) const {
+    FASTDHC_ASSERT(0 <= i && i < capacity_);
+    return data_[i];
+  }
 
  private:
   void grow(offset_t count, offset_t kept) {
     count = std::max(count, 2 * capacity_);
     std::unique_ptr<T[]> larger(new T[count]);
     advise_huge_pages(larger.get(), count * sizeof(T));
+    FASTDHC_ASSERT(kept <= capacity_);
     std::copy_n(data(), kept, larger.get());
     data_ = std::move(larger);
     capacity_ = count;

@@ -61,8 +61,8 @@ struct Avx2 : Portable {
         _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors), bars));
     const std::uint32_t high =
         _mm256_movemask_epi8(_mm256_cmpgt_epi16(_mm256_loadu_si256(vectors + 1), bars));
-    return std::popcount(_bzhi_u64(std::uint64_t{high} << 32 | low, 2 * count)) /
-           2;  // two bits a value
+    // The mask has two bits a value.
+    return std::popcount(_bzhi_u64(std::uint64_t{high} << 32 | low, 2 * count)) / 2;
   }
 };
 

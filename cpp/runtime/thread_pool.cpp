@@ -30,10 +30,9 @@ bool spin_until(const Condition& done) {
 }  // namespace
 
 ThreadPool::ThreadPool(int size, Poll poll)
-    : size_(size),
-      poll_(std::move(poll)),
-      next_poll_(Clock::now() + kPollInterval),
-      shares_(size) {}
+    : size_(size), poll_(std::move(poll)), next_poll_(Clock::now() + kPollInterval), shares_(size) {
+  FASTDHC_ASSERT(size >= 1);
+}
 
 ThreadPool::~ThreadPool() {
   {
@@ -47,6 +46,7 @@ ThreadPool::~ThreadPool() {
 void ThreadPool::run(offset_t n_tasks, const Task& task) {
   {
     std::lock_guard lock(mutex_);
+    FASTDHC_ASSERT(unfinished_ == 0);  // a task must not start tasks
     task_ = &task;
     unfinished_ = n_tasks;
     for (int worker = 0; worker < size_; ++worker) {

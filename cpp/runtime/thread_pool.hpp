@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/contract.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/types.hpp"
 
@@ -106,8 +107,11 @@ class Splitter {
     }
   }
 
-  // Calls body(task, slot) for tasks 0 to n_tasks - 1. Only for work that shares() accepts.
-  void for_tasks(offset_t n_tasks, const ThreadPool::Task& body) { pool_.run(n_tasks, body); }
+  // Calls body(task, slot) for tasks 0 to n_tasks - 1. Only if size() is above 1.
+  void for_tasks(offset_t n_tasks, const ThreadPool::Task& body) {
+    FASTDHC_ASSERT(size_ == pool_.size());
+    pool_.run(n_tasks, body);
+  }
 
   // Accounts for work done by this thread, and now and then looks for a cancellation.
   void spend(offset_t work) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/buffer.hpp"
+#include "runtime/contract.hpp"
 #include "runtime/isa.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/types.hpp"
@@ -38,7 +39,10 @@ class alignas(kCacheLine) Pile {
 
   // Returns where up to `room` more items can be written. close() takes where they ended.
   T* open(offset_t room) { return items_.reserve(size_ + room, size_) + size_; }
-  void close(const T* end) { size_ = end - items_.data(); }
+  void close(const T* end) {
+    size_ = end - items_.data();
+    FASTDHC_ASSERT(0 <= size_ && size_ <= items_.capacity());
+  }
 
   void clear() { size_ = 0; }
   std::span<const T> view() const { return {items_.data(), static_cast<std::size_t>(size_)}; }
