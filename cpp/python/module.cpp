@@ -6,6 +6,7 @@
 namespace fastdhc {
 
 void bind_graph(py::module_& module, BackendClass& backend);
+void bind_parse(BackendClass& backend);
 void bind_rounds(BackendClass& backend);
 void bind_smiles(BackendClass& backend);
 
@@ -44,6 +45,7 @@ PYBIND11_MODULE(_core, module) {
   BackendClass backend(module, "Backend");
   backend.def(py::init(&make_backend), py::arg("isa"), py::arg("kernel") = "automatic");
   bind_graph(module, backend);
+  bind_parse(backend);
   bind_rounds(backend);
   bind_smiles(backend);
 }

@@ -103,8 +103,6 @@ def _load(name: str) -> Backend:
         ) from error
     from fastdhc._backends import _core
 
-    for method in ("parse_table", "parse_lists"):  # not yet native
-        setattr(_core.Backend, method, lambda _, *a, m=method: getattr(_load("numba"), m)(*a))
     return _core.Backend(_instruction_set())
 
 

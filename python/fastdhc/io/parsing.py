@@ -37,6 +37,8 @@ __all__ = [
     "split_row",
 ]
 
+_SPECIAL = '"\r\n\v\f\x1a\x1c\x1d\x1e\x1f'  # to the parser, or to str.split()
+
 
 class ParseError(InputError):
     """A row that cannot be used. A reader that knows a better remedy words `fault` anew."""
@@ -97,12 +99,19 @@ def split_row(line: str, dialect: Dialect) -> list[str]:
     A quote that is never closed gives a last cell that holds the rest, from that quote on.
     """
     _check_delimiter(dialect.delimiter)
+    bare = line.rstrip("\r\n")
+    if bare.isascii() and not any(special in bare for special in _SPECIAL + dialect.comments):
+        if dialect.delimiter == " ":
+            return bare.split()
+        cells = bare.split(dialect.delimiter)
+        padded = " " in bare or ("\t" in bare and dialect.delimiter != "\t")
+        return [cell.strip() for cell in cells] if padded else cells
     text = line.encode(errors="surrogateescape")
     row = cutter_for(dialect).cut(text)
-    cells = [cell.value for cell in row.cells]
+    values = [cell.value for cell in row.cells]
     if row.open_quote:
-        cells.append(text[row.end :].rstrip())
-    return [cell.decode(errors="surrogateescape") for cell in cells]
+        values.append(text[row.end :].rstrip())
+    return [value.decode(errors="surrogateescape") for value in values]
 
 
 def parse_number(cell: str, dialect: Dialect) -> float | None:

@@ -88,7 +88,7 @@ class ParsedTable(NamedTuple):
     integers: Array  # int64, (n_rows, INTEGER columns)
     nodes: Coded
     keys: list[Coded]
-    texts: Array  # int64, (TEXT columns, n_rows, 2): spans of bytes inside any quotes; empty is 0, 0
+    texts: Array  # int64, (TEXT columns, n_rows, 2): byte spans inside any quotes; empty is 0, 0
     lines: tuple[Array, Array]  # int64 rows, and their lines; a row not listed is on the next line
     rowlike_comment: int  # the first comment line with no blank after its mark and a row's length
     fault: Fault | None
