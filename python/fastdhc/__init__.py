@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fastdhc._util.errors import InputError, InputWarning
     from fastdhc.adapters.objects import as_batch
     from fastdhc.adapters.smiles import from_smiles
+    from fastdhc.dhc.cores import k_core
     from fastdhc.dhc.estimator import DHCE
     from fastdhc.dhc.functions import coreness, dhce, h_index, h_index_sequence
     from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
@@ -42,6 +43,7 @@ __all__ = [
     "h_index_sequence",
     "iter_dhce",
     "iter_read",
+    "k_core",
     "load",
     "read",
 ]
@@ -65,6 +67,7 @@ _HOMES = {
     "h_index_sequence": "dhc.functions",
     "iter_dhce": "streaming.dhce",
     "iter_read": "io.reading",
+    "k_core": "dhc.cores",
     "load": "_load",
     "read": "io.reading",
 }

@@ -9,8 +9,8 @@ from fastdhc._estimator import GraphEstimator
 from fastdhc._util.errors import require_integer
 from fastdhc._util.limits import check_automatic_width
 from fastdhc._util.types import Array, Graphs
-from fastdhc.adapters.objects import to_batch
-from fastdhc.dhc.functions import column_names, count_rounds, dhce
+from fastdhc.dhc.functions import column_names, count_rounds, embed_after
+from fastdhc.dhc.modes import with_mode
 
 
 class DHCE(GraphEstimator):
@@ -22,8 +22,8 @@ class DHCE(GraphEstimator):
     ----------
     width : int, optional
         The number of columns; by default, that of the longest sequence seen in `fit`.
-    n_threads, backend
-        As for `dhce`.
+    mode, weighted, n_threads, backend
+        As for `dhce`. The weights of a batch that has them are always used.
 
     Attributes
     ----------
@@ -37,19 +37,27 @@ class DHCE(GraphEstimator):
     """
 
     def __init__(
-        self, width: int | None = None, *, n_threads: int | None = None, backend: str | None = None
+        self,
+        width: int | None = None,
+        *,
+        mode: str | None = None,
+        weighted: bool = False,
+        n_threads: int | None = None,
+        backend: str | None = None,
     ) -> None:
         self.width = width
+        self.mode = mode
+        self.weighted = weighted
         self.n_threads = n_threads
         self.backend = backend
 
     def fit(self, X: Graphs, y: object = None) -> Self:
         """Fix the width. `X` is whatever `as_batch` takes, and `y` is ignored."""
-        batch = to_batch(X, {}, annotated=False)
+        batch = self._graphs_to_fit(X, annotated=False, **self._own_options())
         if self.width is not None:
             self.width_ = require_integer("width", self.width, 1)
             return self
-        longest = count_rounds(batch, self.n_threads, self.backend)
+        longest = count_rounds(batch, self.n_threads, self.backend, self.mode)
         check_automatic_width(len(batch), longest)
         self.width_ = longest
         return self
@@ -57,11 +65,13 @@ class DHCE(GraphEstimator):
     def transform(self, X: Graphs) -> Array:
         """Return a float64 row of `width_` entropies for each graph."""
         check_is_fitted(self)
-        return dhce(X, self.width_, n_threads=self.n_threads, backend=self.backend)
+        batch = self._graphs_to_transform(X, annotated=False, **self._own_options())
+        return embed_after(0, batch, self.width_, self.n_threads, self.backend, self.mode)
 
     def fit_transform(self, X: Graphs, y: object = None) -> Array:
         """Fit and transform in one pass."""
-        embedding = dhce(X, self.width, n_threads=self.n_threads, backend=self.backend)
+        batch = self._graphs_to_fit(X, annotated=False, **self._own_options())
+        embedding = embed_after(0, batch, self.width, self.n_threads, self.backend, self.mode)
         self.width_ = embedding.shape[1]
         return embedding
 
@@ -69,6 +79,9 @@ class DHCE(GraphEstimator):
         """Return "dhce_0" for the degree, and so on; the last column is the coreness's."""
         check_is_fitted(self)
         return np.array(column_names(self.width_), object)
+
+    def _own_options(self) -> dict[str, Any]:
+        return with_mode({"weighted": self.weighted} if self.weighted else {}, self.mode)
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         return {"width": self.width_}, {}

@@ -14,6 +14,7 @@ from fastdhc._util.errors import require_integer
 from fastdhc._util.progress import Progress
 from fastdhc._util.types import Array, Graphs
 from fastdhc.adapters.objects import to_batch
+from fastdhc.dhc.modes import network_of, with_mode
 from fastdhc.graphs.batch import GraphBatch
 
 LAST_ROUND = 2**62  # an order that no graph reaches
@@ -23,6 +24,7 @@ def dhce(
     graphs: Graphs,
     width: int | None = None,
     *,
+    mode: str | None = None,
     n_threads: int | None = None,
     backend: str | None = None,
     **options: Any,
@@ -36,12 +38,16 @@ def dhce(
     width : int, optional
         The number of columns; by default, that of the longest sequence. A shorter sequence repeats
         its last value. A longer one keeps its first `width - 1` rounds, and then its last.
+    mode : "in", "out" or "all", optional
+        For directed graphs: whether a node's value comes from the nodes that point to it, those
+        that it points to, or both. It implies `directed=True`.
     n_threads : int, optional
         By default, the cores that the process may use, capped by `OMP_NUM_THREADS`.
     backend : "cpp" or "numba", optional
         By default `FASTDHC_BACKEND`, or else C++ if it was built.
     **options
-        Those of `as_batch`, such as `density`.
+        Those of `as_batch`, such as `density`. With `weighted=True`, or a batch that has weights,
+        the rounds start from strength, and the entropy counts values in whole mean weights.
 
     Returns
     -------
@@ -53,13 +59,14 @@ def dhce(
     >>> fastdhc.dhce(nx.karate_club_graph()).round(4)
     array([[2.8572, 2.0514, 1.7259]])
     """
-    return embed_after(0, to_batch(graphs, options, annotated=False), width, n_threads, backend)
+    return embed_after(0, _to_batch(graphs, options, mode), width, n_threads, backend, mode)
 
 
 def h_index(
     graph: Graphs,
     order: int = 1,
     *,
+    mode: str | None = None,
     n_threads: int | None = None,
     backend: str | None = None,
     **options: Any,
@@ -67,8 +74,9 @@ def h_index(
     """Return each node's H-index of an order: 0 is the degree, and high orders are the coreness.
 
     In each round a node takes the largest h such that h of its neighbours had at least h in the
-    round before. The result is int32, in the input's node order, graph after graph. The other
-    parameters are those of `dhce`.
+    round before. With weights, the edges to those neighbours must weigh h, and order 0 is the
+    strength. The result is int32, or float64 with weights, in the input's node order, graph after
+    graph. The other parameters are those of `dhce`.
 
     Examples
     --------
@@ -76,16 +84,22 @@ def h_index(
     array([1, 1, 2, 1, 1], dtype=int32)
     """
     orders = [min(require_integer("order", order, 0), LAST_ROUND)]
-    values: Array = rounds(to_batch(graph, options, annotated=False), orders, n_threads, backend)[0]
+    values: Array = rounds(_to_batch(graph, options, mode), orders, n_threads, backend, mode)[0]
     return values
 
 
 def h_index_sequence(
-    graph: Graphs, *, n_threads: int | None = None, backend: str | None = None, **options: Any
+    graph: Graphs,
+    *,
+    mode: str | None = None,
+    n_threads: int | None = None,
+    backend: str | None = None,
+    **options: Any,
 ) -> Array:
-    """Return all rounds as an (n_rounds, n_nodes) int32 array: degree first, coreness last.
+    """Return all rounds as an (n_rounds, n_nodes) array: degree first, coreness last.
 
-    In a batch, graphs that finish early repeat their coreness. The parameters are those of `dhce`.
+    The values are those of `h_index`. In a batch, graphs that finish early repeat their coreness.
+    The parameters are those of `dhce`.
 
     Examples
     --------
@@ -94,33 +108,48 @@ def h_index_sequence(
            [1, 1, 2, 1, 1],
            [1, 1, 1, 1, 1]], dtype=int32)
     """
-    batch = to_batch(graph, options, annotated=False)
-    n_rounds = count_rounds(batch, n_threads, backend)
+    batch = _to_batch(graph, options, mode)
+    n_rounds = count_rounds(batch, n_threads, backend, mode)
     limits.check_result_size(n_rounds, len(batch.indptr) - 1, "ask h_index for single rounds")
-    return rounds(batch, range(n_rounds), n_threads, backend)
+    return rounds(batch, range(n_rounds), n_threads, backend, mode)
 
 
 def coreness(
-    graph: Graphs, *, n_threads: int | None = None, backend: str | None = None, **options: Any
+    graph: Graphs,
+    *,
+    mode: str | None = None,
+    n_threads: int | None = None,
+    backend: str | None = None,
+    **options: Any,
 ) -> Array:
     """Return for each node the largest k such that it lies in a subgraph of minimum degree k.
 
-    This is the last H-index round, found directly in linear time. The result is int32, in the
-    input's node order, graph after graph. The parameters are those of `dhce`.
+    This is the last H-index round, found directly. With weights it is the s-coreness, for which
+    strength takes the place of degree. The result is int32, or float64 with weights, in the input's
+    node order, graph after graph. The parameters are those of `dhce`.
 
     Examples
     --------
     >>> fastdhc.coreness(nx.lollipop_graph(4, 2))
     array([3, 3, 3, 3, 1, 1], dtype=int32)
+    >>> fastdhc.coreness(nx.DiGraph([(0, 1), (1, 0), (1, 2)]), mode="out")
+    array([1, 1, 0], dtype=int32)
+    >>> fastdhc.coreness([[0, 3, 0], [3, 0, 0.5], [0, 0.5, 0]], weighted=True)
+    array([3. , 3. , 0.5])
     """
-    batch = to_batch(graph, options, annotated=False)
+    batch = _to_batch(graph, options, mode)
     kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
     with Progress("coreness", len(batch), "graph") as progress:
-        return kernels.coreness(batch.csr, threads, progress.of_kernel)
+        return kernels.coreness(network_of(batch, mode), threads, progress.of_kernel)
 
 
 def embed_after(
-    n_before: int, batch: GraphBatch, width: int | None, n_threads: int | None, backend: str | None
+    n_before: int,
+    batch: GraphBatch,
+    width: int | None,
+    n_threads: int | None,
+    backend: str | None,
+    mode: str | None = None,
 ) -> Array:
     """As `dhce`, for a batch whose width `n_before` earlier rows would have to take too."""
     if width is not None:
@@ -133,7 +162,7 @@ def embed_after(
         limits.check_result_size(n_graphs, width or longest, "lower width=, or use iter_dhce")
         return np.empty((n_graphs, width or longest))
 
-    return _entropies(batch, allocate, n_threads, backend)
+    return _entropies(batch, allocate, n_threads, backend, mode)
 
 
 def column_names(width: int) -> list[str]:
@@ -142,15 +171,23 @@ def column_names(width: int) -> list[str]:
 
 
 def rounds(
-    batch: GraphBatch, orders: Sequence[int], n_threads: int | None, backend: str | None
+    batch: GraphBatch,
+    orders: Sequence[int],
+    n_threads: int | None,
+    backend: str | None,
+    mode: str | None = None,
 ) -> Array:
     """Return a row of node values for each of the ascending orders."""
     kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
     with Progress("H-index", len(batch), "graph") as progress:
-        return kernels.rounds(batch.csr, np.array(orders, np.int64), threads, progress.of_kernel)
+        return kernels.rounds(
+            network_of(batch, mode), np.array(orders, np.int64), threads, progress.of_kernel
+        )
 
 
-def count_rounds(batch: GraphBatch, n_threads: int | None, backend: str | None) -> int:
+def count_rounds(
+    batch: GraphBatch, n_threads: int | None, backend: str | None, mode: str | None = None
+) -> int:
     """Return the length of the longest sequence."""
     lengths = []
 
@@ -158,13 +195,21 @@ def count_rounds(batch: GraphBatch, n_threads: int | None, backend: str | None) 
         lengths.append(longest)
         return np.empty((len(batch), 1))
 
-    _entropies(batch, allocate, n_threads, backend)
+    _entropies(batch, allocate, n_threads, backend, mode)
     return lengths[0]
 
 
+def _to_batch(graphs: Graphs, options: dict[str, Any], mode: str | None) -> GraphBatch:
+    return to_batch(graphs, with_mode(options, mode), annotated=False)
+
+
 def _entropies(
-    batch: GraphBatch, allocate: Callable[[int], Array], n_threads: int | None, backend: str | None
+    batch: GraphBatch,
+    allocate: Callable[[int], Array],
+    n_threads: int | None,
+    backend: str | None,
+    mode: str | None,
 ) -> Array:
     kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
     with Progress("DHC-E", len(batch), "graph") as progress:
-        return kernels.entropies(batch.csr, allocate, threads, progress.of_kernel)
+        return kernels.entropies(network_of(batch, mode), allocate, threads, progress.of_kernel)

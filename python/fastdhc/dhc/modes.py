@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from fastdhc._backends.interface.rounds import Mode, Network
 from fastdhc._util.errors import InputError
+from fastdhc.graphs.batch import GraphBatch
 
 MODES = ("in", "out", "all")
 
@@ -21,3 +23,19 @@ def with_mode(options: dict[str, Any], mode: str | None) -> dict[str, Any]:
     if not options.get("directed", True):
         raise InputError(f"mode={mode!r} needs direction: leave out either it or directed=False")
     return {**options, "directed": True}
+
+
+def network_of(batch: GraphBatch, mode: str | None) -> Network:
+    """Return what the kernels take. This is their one way in, so none can miss a weight or an arc."""
+    check_mode(mode)
+    if batch.directed and mode is None:
+        raise InputError(
+            'the graphs are directed, so say which arcs count for a node: mode="in" for those that '
+            'point to it, mode="out" for those that leave it, or mode="all" for both'
+        )
+    if mode is not None and not batch.directed and len(batch):
+        raise InputError(
+            f"mode={mode!r} needs direction, and this batch was made without: make it with "
+            "directed=True, or leave out mode="
+        )
+    return Network(batch.csr, Mode[mode.upper()] if mode else Mode.UNDIRECTED, batch.weights)

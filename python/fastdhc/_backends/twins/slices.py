@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.05
 
 
 def map_slices(
-    kernel: Callable[..., Any], csr: Csr, n_threads: int, report: Report, *arguments: Array
+    kernel: Callable[..., Any], csr: Csr, n_threads: int, report: Report, *arguments: object
 ) -> list[Any]:
     """Call kernel(indptr, indices, some graph offsets, signals, *arguments) on each slice."""
     indptr, indices, offsets = csr

@@ -1,0 +1,134 @@
+"""The rounds without weights. cpp/rounds/frontier_kernel.hpp and entropy.hpp give the methods.
+
+Each kernel serves the graphs between successive `offsets`. `indptr` and `indices` list each node's
+sources, and `dependents` the nodes that it counts for.
+"""
+
+import numpy as np
+
+from fastdhc._backends.twins.influence import Rows
+from fastdhc._backends.twins.jit import inline, kernel, row, unsigned
+from fastdhc._backends.twins.slices import ROUND, STOP
+from fastdhc._util.types import Array
+
+
+@inline
+def _term(size: int, unit: float, table: Array) -> int:
+    return int((table[size] if size < len(table) else size * np.log2(size)) * unit)
+
+
+@kernel
+def run_rounds(
+    indptr: Array,
+    indices: Array,
+    offsets: Array,
+    signals: Array,
+    dependents: Rows,
+    orders: Array,
+    out: Array,
+) -> tuple[Array, Array]:
+    """Write the rounds in `orders` to `out`. Return the entropies of all, and where each ends."""
+    # In A + A.T a degree can pass the number of nodes.
+    largest = 2 * np.diff(offsets).max() + 1
+    value, slack, falling, fallen_from, lower, count = np.empty((6, largest), np.int32)
+    tally = np.zeros(largest, np.int32)
+    table = np.arange(min(largest, 1024)) * np.log2(np.maximum(np.arange(min(largest, 1024)), 1))
+    entropies = np.empty(offsets[-1] - offsets[0] + len(offsets))
+    ends = np.zeros(len(offsets), np.int64)
+    written = 0
+    for g in range(len(offsets) - 1):
+        first, n = offsets[g], offsets[g + 1] - offsets[g]
+        rows = indptr[first:]
+        unit = 2.0 ** (56 - int(np.log2(n + 1)))
+        count[: 2 * n + 1] = 0
+        max_degree = 0
+        for v in range(n):
+            degree = rows[v + 1] - rows[v]
+            value[v], falling[v] = degree, v
+            count[degree] += 1
+            max_degree = max(max_degree, degree)
+        spread = _term(n, unit, table)
+        for degree in range(max_degree + 1):
+            spread -= _term(count[degree], unit, table)
+
+        n_falling, order, this_round = n, 0, 0
+        while not signals[STOP]:
+            if written == len(entropies):
+                entropies = np.concatenate((entropies, entropies))
+            entropies[written] = spread / (unit * max(n, 1))
+            written += 1
+            while order < len(orders) and orders[order] == this_round:
+                out[order, first : first + n] = value[:n]
+                order += 1
+            if order == len(orders) > 0:
+                break
+
+            n_changed = 0
+            for i in range(n_falling):
+                v = unsigned(falling[i])
+                h = value[v]
+                if h == 0 or signals[STOP]:
+                    continue
+                for e in row(rows, v):
+                    tally[unsigned(min(value[unsigned(indices[e] - first)], h))] += 1
+                support = tally[h]
+                while support < h:
+                    h -= 1
+                    support += tally[unsigned(h)]
+                tally[: value[v] + 1] = 0
+                slack[v] = support - h
+                fallen_from[n_changed], lower[n_changed], falling[n_changed] = value[v], h, v
+                n_changed += h < value[v]
+            if n_changed == 0:
+                break
+
+            changed = falling[:n_changed].copy()
+            for i in range(n_changed):
+                value[changed[i]] = lower[i]
+                for level, step in ((fallen_from[i], -1), (lower[i], 1)):
+                    spread += _term(count[level], unit, table)
+                    count[level] += step
+                    spread -= _term(count[level], unit, table)
+            n_falling = 0
+            for i in range(n_changed):
+                if signals[STOP]:
+                    break
+                low, high = lower[i], fallen_from[i]
+                for e in row(dependents.indptr, first + changed[i]):
+                    u = unsigned(dependents.indices[e] - first)
+                    passed = (value[u] > low) & (value[u] <= high)
+                    falling[unsigned(n_falling)] = u
+                    n_falling += passed & (slack[u] == 0)
+                    slack[u] -= passed
+            signals[ROUND] = this_round = this_round + 1
+        for rest in range(order, len(orders)):
+            out[rest, first : first + n] = value[:n]
+        ends[g + 1] = written
+    return entropies[:written].copy(), ends
+
+
+@kernel
+def peel(
+    indptr: Array, indices: Array, offsets: Array, signals: Array, dependents: Rows, core: Array
+) -> None:
+    """Write coreness: for k = 0, 1, ..., remove nodes of degree k until none is left."""
+    remaining = np.arange(offsets[0], offsets[-1]).astype(np.uint32)
+    queue = np.empty(len(remaining) + 1, np.uint32)
+    for v in remaining:
+        core[v] = indptr[v + 1] - indptr[v]
+    level, n_remaining = 0, len(remaining)
+    while n_remaining:
+        kept = head = tail = 0
+        for v in remaining[:n_remaining]:
+            remaining[unsigned(kept)] = queue[unsigned(tail)] = v
+            kept += core[v] > level
+            tail += core[v] == level
+        while head < tail and not signals[STOP]:
+            for e in row(dependents.indptr, queue[head]):
+                u = unsigned(dependents.indices[e])
+                degree = core[u]
+                core[u] = degree - (degree > level)
+                queue[unsigned(tail)] = u
+                tail += degree == level + 1
+            head += 1
+        level, n_remaining = level + 1, 0 if signals[STOP] else kept
