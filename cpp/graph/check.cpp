@@ -1,6 +1,7 @@
 #include "graph/check.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -16,13 +17,18 @@ struct alignas(kCacheLine) Findings {
   std::uint64_t fingerprint = 0;
 };
 
-// The same for both directions of an edge, and otherwise as good as random.
-FASTDHC_INLINE inline std::uint64_t edge_hash(std::uint32_t u, std::uint32_t v) {
-  std::uint64_t x = (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)) * 0x9E3779B97F4A7C15u;
+FASTDHC_INLINE inline std::uint64_t scrambled(std::uint64_t x) {
+  x *= 0x9E3779B97F4A7C15u;
   return (x ^ x >> 32) * 0xD6E8FEB86659FD93u;
 }
 
-void check_rows(const Graph& graph, index_t begin, index_t end, Findings& findings) {
+// The same for both directions of an edge, and otherwise as good as random.
+FASTDHC_INLINE inline std::uint64_t edge_hash(std::uint32_t u, std::uint32_t v) {
+  return scrambled(std::uint64_t{std::min(u, v)} << 32 | std::max(u, v));
+}
+
+void check_rows(const Graph& graph, const double* weights, index_t begin, index_t end,
+                Findings& findings) {
   const auto first = static_cast<std::uint32_t>(graph.first_node);
   std::uint32_t largest = 0;
   std::uint64_t fingerprint = 0;
@@ -30,12 +36,16 @@ void check_rows(const Graph& graph, index_t begin, index_t end, Findings& findin
   for (index_t row = begin; row < end; ++row) {
     const auto v = first + static_cast<std::uint32_t>(row);
     offset_t previous = -1;
-    for (const index_t entry : graph.row(row)) {
+    for (const index_t& entry : graph.row(row)) {
       const auto u = static_cast<std::uint32_t>(entry);
       largest = std::max(largest, u - first);
       untidy |= (u <= previous) | (u == v);
       previous = u;
-      fingerprint ^= edge_hash(u, v);
+      std::uint64_t hash = edge_hash(u, v);
+      if (weights)
+        hash = scrambled(hash ^ hash >> 32 ^
+                         scrambled(std::bit_cast<std::uint64_t>(weights[&entry - graph.indices])));
+      fingerprint ^= hash;
     }
   }
   const bool stray = begin < end && largest >= static_cast<std::uint32_t>(graph.n_nodes);
@@ -46,7 +56,7 @@ void check_rows(const Graph& graph, index_t begin, index_t end, Findings& findin
 
 }  // namespace
 
-Flaw check_csr(const Batch& batch, const Settings& settings) {
+Flaw check_csr(const Batch& batch, const Settings& settings, const double* weights) {
   if (batch.indptr.front() != 0 || batch.indptr.back() != std::ssize(batch.indices) ||
       !std::is_sorted(batch.indptr.begin(), batch.indptr.end())) {
     return Flaw::stray_offset;
@@ -59,7 +69,7 @@ Flaw check_csr(const Batch& batch, const Settings& settings) {
     for (offset_t g = runs[run].begin; g < runs[run].end; ++g) {
       const Graph graph = batch[g];
       splitter.for_ranges(graph.n_nodes, graph.size(), [&](index_t begin, index_t end, int slot) {
-        check_rows(graph, begin, end, by_worker[splitter.worker() + slot]);
+        check_rows(graph, weights, begin, end, by_worker[splitter.worker() + slot]);
       });
     }
   });

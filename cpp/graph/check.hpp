@@ -19,7 +19,7 @@ enum class Flaw {
 // rises from 0 to the number of nodes.
 //
 // Symmetry is tested by a 64-bit fingerprint in which the two directions of an edge cancel, so
-// that the check is one pass in memory order.
-Flaw check_csr(const Batch& batch, const Settings& settings);
+// that the check is one pass in memory order. With `weights`, they cancel only if these are equal.
+Flaw check_csr(const Batch& batch, const Settings& settings, const double* weights = nullptr);
 
 }  // namespace fastdhc

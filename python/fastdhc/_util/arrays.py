@@ -97,6 +97,23 @@ def group_equal(rows: Sequence[Array]) -> tuple[Array, Array]:
     return members, groups
 
 
+def bars_at(values: Array, ranks: Sequence[int]) -> list[Any]:
+    """Return for each rank the bar that so many of the positive values, and their ties, are above."""
+    positive = values[values > 0] if ranks else values[:0]
+    searched = [-rank for rank in ranks if 0 < rank < len(positive)]
+    if searched:
+        positive.partition(searched)
+    bars = []
+    for rank in ranks:
+        if rank == 0:
+            bars.append(np.inf)
+        elif rank < len(positive):
+            bars.append(np.nextafter(positive[-rank], 0))
+        else:
+            bars.append(0.0)
+    return bars
+
+
 def from_objects(values: Sequence[Any]) -> Array:
     """Return integers as such, and anything else, tuples too, as one object a row."""
     if set(map(type, values)) <= {int}:
