@@ -1,4 +1,4 @@
-"""Readers for numeric files: NumPy, SciPy, MATLAB and Matrix Market. None unpickles."""
+"""Readers for numeric files: NumPy, SciPy and MATLAB. None unpickles."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -67,24 +67,6 @@ def read_mat(source: Source, rules: InputOptions) -> Iterator[Draft]:
         stacked_last = value.ndim == 3 and value.shape[0] == value.shape[1]
         return _read_dense(source, np.moveaxis(value, 2, 0) if stacked_last else value, rules)
     return iter([draft_scipy([value], Origin(source.label))])
-
-
-def read_mtx(source: Source, rules: InputOptions) -> Iterator[Draft]:
-    import scipy.io
-
-    with parsed_as(source, "Matrix Market"):
-        n_rows, n_columns, n_entries, layout, *_ = scipy.io.mminfo(source.path)
-        check_square(source.label, (n_rows, n_columns))
-        n_stored = n_rows * (n_rows - 1) // 2 if layout == "array" else n_entries
-        if n_stored > source.path.stat().st_size:
-            raise InputError(f"{source.label}: declares {n_stored:,} entries, but is far shorter")
-        check_node_count(source.label, n_rows, n_stored)
-        value = scipy.io.mmread(source.path, spmatrix=False)
-    if isinstance(value, np.ndarray):
-        return _read_dense(source, value, rules)
-    draft = draft_scipy([value], Origin(source.label))
-    draft.columns.nodes["names"] = np.arange(1, n_rows + 1)
-    return iter([draft])
 
 
 def _refuse_own_output(source: Source) -> None:

@@ -51,6 +51,10 @@ FOREIGN = (
     _foreign("a SteinLib file", _EDGES, ".stp", rb"(?i)33D32945|\s*SECTION (?:Comment|Graph)\s"),
     _foreign("a TSPLIB file", _EDGES, ".tsp .atsp .hcp"),
     _foreign("a TNTP road network", _EDGES, ".tntp", rb"<NUMBER OF ZONES>"),
+    _foreign(
+        "a GraphStream file", "write the graph from GraphStream as GraphML", ".dgs", rb"DGS00\d"
+    ),
+    _foreign("in JSON Lines", "save the graphs as one JSON list", ".jsonl .ndjson"),
     _foreign("a hypergraph", _EDGES, ".hgr"),
     _foreign("a DIMACS formula", _EDGES, ".cnf .wcnf", rb"(?:\s|c\b[^\n]*)*+p w?cnf \d"),
     _foreign(

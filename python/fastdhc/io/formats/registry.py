@@ -4,16 +4,35 @@ import codecs
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fastdhc._util.errors import InputError
+from fastdhc.graphs.drafts import Draft
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import decompressed
-from fastdhc.io.formats import arrays, graph6, mapped, markup, tabular, tu
+from fastdhc.io.formats import (
+    adjlist,
+    arrays,
+    dimacs,
+    gexf,
+    gml,
+    graph6,
+    graphml,
+    json_graphs,
+    konect,
+    lgl,
+    mapped,
+    matrix_market,
+    metis,
+    pajek,
+    sif,
+    tabular,
+    tu,
+)
 from fastdhc.io.formats.foreign import FOREIGN, Foreign
 from fastdhc.io.source import NotAGraphError, Source, reached, split_extension
 
-Reader = Callable[[Source, InputOptions], Iterator[Any]]
+Reader = Callable[[Source, InputOptions], Iterator[Draft]]
 
 
 class Format(NamedTuple):
@@ -34,14 +53,14 @@ def _format(
 def _by_path(read: Reader) -> Reader:
     """Serve a reader that does not yet take its bytes from the source."""
 
-    def read_plain(source: Source, options: InputOptions) -> Iterator[Any]:
+    def read_plain(source: Source, options: InputOptions) -> Iterator[Draft]:
         with decompressed(source) as plain:
             yield from read(plain, options)
 
     return read_plain
 
 
-def _read_tu(source: Source, options: InputOptions) -> Iterator[Any]:
+def _read_tu(source: Source, options: InputOptions) -> Iterator[Draft]:
     name = tu.find_name(source.path, [path.name for path in source.path.iterdir()])
     return tu.read_tu(source, str(name), options)
 
@@ -49,7 +68,6 @@ def _read_tu(source: Source, options: InputOptions) -> Iterator[Any]:
 _OF_TABLES = "format header delimiter ends by smiles timeseries n_nodes weight"
 _OF_ARRAYS = "format ends by timeseries n_nodes weight"
 _OF_KEYS = "weight node_label node_attributes"
-_XML_PROLOG = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+"
 
 TABLE = _format(
     "a table", _by_path(tabular.read_text), _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d"
@@ -69,28 +87,18 @@ FILE_FORMATS = (
         ".mat",
         rb"MATLAB \d\.\d MAT-file",
     ),
-    _format("Matrix Market", _by_path(arrays.read_mtx), "", ".mtx", rb"(?i)%%? ?MatrixMarket\s"),
-    _format(
-        "GraphML",
-        _by_path(markup.read_graphml),
-        _OF_KEYS,
-        ".graphml",
-        _XML_PROLOG + rb"<(?:\w+:)?graphml[\s>]",
-    ),
-    _format(
-        "GML",
-        _by_path(markup.read_gml),
-        _OF_KEYS,
-        ".gml",
-        rb'(?:\s|#[^\n]*|(?:Creator|Version)\s+(?:"[^"]*"|\S+))*+graph\s*\[\s',
-    ),
-    _format(
-        "Pajek",
-        _by_path(markup.read_pajek),
-        "",
-        ".net .pajek",
-        rb"(?i)(?:\s|[%#][^\n]*|\*network\b[^\n]*)*+\*vertices\s+\d",
-    ),
+    _format("Matrix Market", matrix_market.read_matrix_market, "", ".mtx", matrix_market.SIGNATURE),
+    _format("GraphML", graphml.read_graphml, _OF_KEYS, ".graphml", graphml.SIGNATURE),
+    _format("GEXF", gexf.read_gexf, _OF_KEYS, ".gexf", gexf.SIGNATURE),
+    _format("GML", gml.read_gml, _OF_KEYS, ".gml", gml.SIGNATURE),
+    _format("JSON", json_graphs.read_json, _OF_KEYS, ".json .cyjs", json_graphs.SIGNATURE),
+    _format("Pajek", pajek.read_pajek, "weight", ".net .pajek .paj", pajek.SIGNATURE),
+    _format("DIMACS", dimacs.read_dimacs, "weight", ".dimacs .gr .col .clq", dimacs.SIGNATURE),
+    _format("KONECT", konect.read_konect, "weight", "", konect.SIGNATURE),
+    _format("METIS", metis.read_metis, "weight", ".graph .metis .chaco"),
+    _format("an adjacency list", adjlist.read_adjlist, "delimiter comments", ".adjlist"),
+    _format("SIF", sif.read_sif, "delimiter", ".sif"),
+    _format("LGL", lgl.read_lgl, "weight", ".lgl"),
     _format("graph6", _by_path(graph6.read_graph6), "", ".g6 .graph6", rb">>graph6<<"),
 )
 TU = _format("a TU folder", _read_tu)

@@ -1,0 +1,125 @@
+"""Reads GML: keys, each with a number, a string or a list of more keys in square brackets.
+
+NetworkX's parser takes `1e-05` for the number 1 and a key `e`, and refuses repeated edges.
+"""
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from fastdhc._util.errors import InputError
+from fastdhc.graphs.drafts import Draft, Meaning
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.formats.keyed import KeyedGraph, Values, origins, unescape
+from fastdhc.io.source import Source, parsed_as
+
+SIGNATURE = rb'(?:\s|#[^\r\n]*|(?:Creator|Version)\s+(?:"[^"]*"|\S+))*+graph\s*\[\s'
+# A key with its value or opening bracket, a closing bracket, or a character that is out of place.
+_TOKEN = re.compile(
+    r'(?:\s+|#[^\r\n]*)*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*"|[^\s\[\]"]+)|(.)|\Z)'
+)
+_INTEGER = re.compile(r"[+-]?\d{1,100}")
+_LIST_MARK = '"_networkx_list_start"'
+
+
+def read_gml(source: Source, options: InputOptions) -> Iterator[Draft]:
+    with parsed_as(source, "GML"):
+        text = str(source.read(), "utf-8-sig")
+    graphs = list(_Parser(source.label, text).graphs())
+    if not graphs:
+        raise InputError(
+            f"{source.label}: has no 'graph ['; if it is a plain edge list, give it the extension "
+            ".edges"
+        )
+    for graph, origin in zip(graphs, origins(source.label, len(graphs)), strict=True):
+        yield graph.draft(origin, options, ("label", "name"), _value)
+
+
+class _Parser:
+    def __init__(self, where: str, text: str) -> None:
+        self._where, self._text, self._tokens = where, text, _TOKEN.finditer(text)
+
+    def graphs(self) -> Iterator[KeyedGraph]:
+        for token in self._tokens:
+            key, value, other = token.groups()
+            if other:
+                raise self._fault(token)
+            if key == "graph" and value == "[":
+                yield self._graph()
+            elif value == "[":
+                self._record()
+
+    def _graph(self) -> KeyedGraph:
+        graph = KeyedGraph(Meaning.EDGES)
+        ids: list[Hashable] = []
+        for token in self._tokens:
+            key, value, other = token.groups()
+            if value == "[":
+                record = self._record()
+                try:
+                    if key == "edge":
+                        ends = record.pop("source"), record.pop("target")
+                        _keep(graph.edges, graph.add_edge(*ends), record)
+                    elif key == "node":
+                        ids.append(record.pop("id"))
+                        _keep(graph.nodes, graph.position[ids[-1]], record)
+                except (KeyError, TypeError):
+                    needs = "one id" if key == "node" else "one source and one target"
+                    raise self._fault(token, f"the {key} needs {needs}") from None
+            elif key == "directed":
+                graph.meaning = Meaning.ARCS if _value(value) in (1, "true") else Meaning.EDGES
+            elif other == "]":
+                graph.check_declared(self._where, ids)
+                return graph
+            elif key is None:
+                raise self._fault(token)
+        raise AssertionError("the end of the text is a token")
+
+    def _record(self) -> dict[str, Any]:
+        """Return the values up to the closing bracket, as written, without lists inside."""
+        record: dict[str, Any] = {}
+        depth = 0
+        for token in self._tokens:
+            key, value, other = token.groups()
+            if key is None:
+                if other != "]":
+                    raise self._fault(token)
+                if depth == 0:
+                    break
+                depth -= 1
+            elif value == "[":
+                depth += 1
+            elif depth == 0 and key not in record:
+                record[key] = value
+            elif depth == 0 and isinstance(record[key], list):
+                record[key].append(value)
+            elif depth == 0:
+                record[key] = [record[key], value]
+        return record
+
+    def _fault(self, token: re.Match[str], cause: str = "") -> InputError:
+        if token.lastindex is None:
+            return InputError(f"{self._where}: ends inside a '['; get it again if it was cut short")
+        start = token.start(token.lastindex)
+        line = self._text.count("\n", 0, start) + 1
+        cause = cause or f"{self._text[start : start + 20]!r} is not a key with a value"
+        return InputError(f"{self._where}: line {line}: {cause}; mend it")
+
+
+def _keep(values: Values, index: int, record: dict[str, Any]) -> None:
+    for key, written in record.items():
+        if isinstance(written, list):
+            values.set(key, index, [_value(item) for item in written if item != _LIST_MARK])
+        else:
+            values.set(key, index, _value(written))
+
+
+def _value(written: str) -> Any:
+    if written[0] == '"':
+        return unescape(written[1:-1])
+    if _INTEGER.fullmatch(written):
+        return int(written)
+    try:
+        return float(written)
+    except ValueError:
+        return written

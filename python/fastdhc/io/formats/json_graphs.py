@@ -1,0 +1,210 @@
+"""Reads JSON: lists of pairs, or objects with nodes and edges, alone or in collections."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from fastdhc._util.arrays import by_first_mention, from_objects, offsets_of, renumber
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
+from fastdhc.graphs.drafts import Draft, Entries, Meaning, Origin
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.formats.keyed import KeyedGraph, Values
+from fastdhc.io.source import NotAGraphError, Source, parsed_as
+
+SIGNATURE = rb'\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*+"\s*:'
+_MAY_HOLD_GRAPHS = re.compile(rb'"(?:edges|links|adjacency)"|\[\s*\[')
+_EDGE_KEYS = ("edges", "links", "adjacency")
+_GRAPHS_A_DRAFT = 1 << 12
+
+
+def read_json(source: Source, options: InputOptions) -> Iterator[Draft]:
+    where, text = source.label, source.read()
+    if not _MAY_HOLD_GRAPHS.search(text):  # such as the sidecar of a scan
+        raise _no_graphs(where)
+    with parsed_as(source, "JSON"):
+        content = json.loads(str(text, "utf-8-sig"), object_pairs_hook=_without_repeats)
+    del text
+
+    if _is_object(content):
+        yield _draft_object(content, Origin(where), options)
+    elif _is_pairs(content):
+        yield _draft_pairs([content], Origin(where))
+    elif isinstance(content, dict):
+        yield from _collection(where, list(content.values()), from_objects(list(content)), options)
+    elif isinstance(content, list):
+        yield from _collection(where, content, None, options)
+    else:
+        raise _no_graphs(where)
+
+
+def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(items)
+    if len(mapping) < len(items):
+        key = Counter(key for key, _ in items).most_common(1)[0][0]
+        raise ValueError(f"the key {key!r} comes twice in one object")
+    return mapping
+
+
+def _collection(
+    where: str, graphs: list[Any], names: Array | None, options: InputOptions
+) -> Iterator[Draft]:
+    def origin(start: int, stop: int) -> Origin:
+        return Origin(where, None if names is None else names[start:stop], start)
+
+    if all(map(_is_object, graphs)):
+        for index, graph in enumerate(graphs):
+            yield _draft_object(graph, origin(index, index + 1), options)
+    elif all(map(_is_pairs, graphs)):
+        for start in range(0, len(graphs), _GRAPHS_A_DRAFT):
+            stop = start + _GRAPHS_A_DRAFT
+            yield _draft_pairs(graphs[start:stop], origin(start, stop))
+    else:
+        raise _no_graphs(where)
+
+
+def _no_graphs(where: str) -> NotAGraphError:
+    return NotAGraphError(
+        f'{where}: is JSON, but neither pairs of nodes, nor an object with "edges" or "links", '
+        "nor a collection of these; save a graph with networkx.node_link_data, or a matrix as CSV"
+    )
+
+
+def _is_pairs(content: Any) -> bool:
+    """Judge by the first edge. The others are checked as they are read."""
+    if not isinstance(content, list):
+        return False
+    first = content[0] if content else [0, 0]
+    return isinstance(first, list) and list(map(type, first)) in ([int, int], [str, str])
+
+
+def _is_object(content: Any) -> bool:
+    if not isinstance(content, dict):
+        return False
+    content = content.get("elements", content)
+    return isinstance(content, dict) and any(isinstance(content.get(k), list) for k in _EDGE_KEYS)
+
+
+def _draft_pairs(graphs: list[list[Any]], origin: Origin) -> Entries:
+    """Draft lists of pairs. Each graph has the nodes that appear in it."""
+    pairs = list(chain.from_iterable(graphs))
+    are_pairs = set(map(type, pairs)) <= {list} and set(map(len, pairs)) <= {2}
+    ends = list(chain.from_iterable(pairs)) if are_pairs else []
+    if not are_pairs or not set(map(type, ends)) <= {int, str}:
+        graph, edge = next(
+            (number, edge) for number, edges in enumerate(graphs) for edge in edges if _is_odd(edge)
+        )
+        raise InputError(
+            f"{origin.name_graph(graph)}: {str(edge)[:60]} is not a pair of whole numbers or "
+            "strings; mend it, or save weighted graphs with networkx.node_link_data"
+        )
+    ids = from_objects(ends)
+    if ids.dtype == object:
+        distinct, codes = by_first_mention(ends)
+        names = from_objects(distinct)
+    else:
+        names, codes = renumber(ids)
+    graph_of_end = np.repeat(np.arange(len(graphs)), [2 * len(edges) for edges in graphs])
+    nodes, positions = renumber(graph_of_end * len(names) + codes)
+    graph_of_node, codes = np.divmod(nodes, max(len(names), 1))
+    offsets = offsets_of(np.bincount(graph_of_node, minlength=len(graphs)))
+    columns = origin.columns()
+    columns.nodes["names"] = names[codes]
+    return Entries(
+        Meaning.LISTED,
+        offsets,
+        positions[::2],
+        positions[1::2],
+        where=origin.where,
+        first_graph=origin.first_graph or 0,
+        columns=columns,
+    )
+
+
+def _is_odd(edge: Any) -> bool:
+    return not (isinstance(edge, list) and len(edge) == 2 and set(map(type, edge)) <= {int, str})
+
+
+def _draft_object(content: dict[str, Any], origin: Origin, options: InputOptions) -> Entries:
+    """Draft an object as NetworkX, D3, Cytoscape or Graph2Vec has it."""
+    place = origin.name_graph(0)
+    graph = KeyedGraph(_meaning(content))
+    try:
+        ids = _fill(graph, content.get("elements", content))
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f'{place}: each node needs an "id", and each edge a "source" and a "target" '
+            f"({type(error).__name__}: {error}); save it with networkx.node_link_data"
+        ) from error
+    if ids:
+        graph.check_declared(place, ids)
+    return graph.draft(origin, options, ("name",))
+
+
+def _meaning(content: dict[str, Any]) -> Meaning:
+    is_directed = content.get("directed")
+    if is_directed is None:
+        return Meaning.LISTED
+    if is_directed:
+        return Meaning.ARCS
+    return Meaning.MIRRORED if "adjacency" in content else Meaning.EDGES
+
+
+def _fill(graph: KeyedGraph, content: dict[str, Any]) -> list[Any]:
+    """Add the nodes and edges, and return the ids of the nodes that are declared."""
+    nodes = content.get("nodes", [])
+    if isinstance(nodes, dict):
+        nodes = [_flat(values) | {"id": node} for node, values in nodes.items()]
+    ids = []
+    for index, node in enumerate(nodes):
+        values = _flat(node) if isinstance(node, dict) else {"id": node}
+        ids.append(_hashable(values.pop("id", index)))  # D3's edges may give positions
+        _keep(graph.nodes, graph.position[ids[-1]], values)
+
+    if "adjacency" in content:
+        edges = [
+            values | {"source": node, "target": values["id"]}
+            for node, neighbours in zip(ids, content["adjacency"], strict=True)
+            for values in neighbours
+        ]
+    else:
+        edges = content["edges"] if "edges" in content else content["links"]
+    for edge in edges:
+        if isinstance(edge, dict):
+            values = _flat(edge)
+            keys = ("from", "to") if "from" in values else ("source", "target")
+            source, target = _hashable(values.pop(keys[0])), _hashable(values.pop(keys[1]))
+            _keep(graph.edges, graph.add_edge(source, target), values)
+        elif _is_odd(edge):
+            raise TypeError(f"{str(edge)[:60]} is not a pair")
+        else:
+            graph.add_edge(*edge)
+
+    if isinstance(features := content.get("features"), dict):  # whose keys can only be strings
+        known = {str(node): node for node in graph.position}
+        for name, feature in features.items():
+            graph.nodes.set("feature", graph.position[known.get(name, name)], _hashable(feature))
+    return ids
+
+
+def _flat(values: dict[str, Any]) -> dict[str, Any]:
+    """Cytoscape keeps an element's values one level down."""
+    inner = values.get("data")
+    return (
+        inner if isinstance(inner, dict) and values.keys().isdisjoint(("id", "source")) else values
+    )
+
+
+def _hashable(value: Any) -> Any:
+    """A tuple, such as a node of a grid, is saved as a list."""
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
+
+
+def _keep(columns: Values, index: int, values: dict[str, Any]) -> None:
+    for key, value in values.items():
+        columns.set(key, index, value)
