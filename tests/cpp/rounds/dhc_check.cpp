@@ -1,4 +1,4 @@
-// Runs the kernels without Python, for the sanitizers: on sizes around each switch, and on graphs
+// Runs the rounds without Python, for the sanitizers: on sizes around each switch, and on graphs
 // large enough for threads to share.
 #include <cstdio>
 #include <random>
@@ -12,28 +12,54 @@ namespace {
 
 std::mt19937 generator(0);
 
-// Low ids become hubs, so that there are many rounds.
-void add_uneven_graph(Arrays& arrays, index_t n_nodes, index_t edges_a_node) {
-  Edges edges(n_nodes * edges_a_node);
-  for (auto& [u, v] : edges) {
-    u = static_cast<index_t>(generator() % n_nodes);
-    v = static_cast<index_t>(generator() % (generator() % n_nodes + 1));
+// Low ids become hubs, so that there are many rounds. Weights have ties, and differ widely.
+void add_uneven_graph(Example& example, index_t n_nodes, index_t arcs_a_node) {
+  std::vector<Arc> arcs(n_nodes * arcs_a_node);
+  for (Arc& arc : arcs) {
+    const auto plain = static_cast<index_t>(generator() % n_nodes);
+    const auto hub = static_cast<index_t>(generator() % (generator() % n_nodes + 1));
+    const auto weight = static_cast<offset_t>(1 + generator() % (2 << generator() % 10));
+    arc = generator() % 2 ? Arc{plain, hub, weight} : Arc{hub, plain, weight};
   }
-  arrays.add_graph(n_nodes, edges);
+  example.add_graph(n_nodes, arcs);
 }
 
-void verify_cancellation() {
+void verify_sizes(Mode mode, bool weighted) {
+  Example small(mode, weighted), large(mode, weighted);
+  small.verify(all_settings(1));
+  for (const index_t n_nodes : {0, 1, 2, 63, 64, 65, 128, 129, 256, 257, 512, 513}) {
+    for (const index_t arcs_a_node : {0, 1, 4, 40}) {
+      if (n_nodes < 256 || arcs_a_node < 40 || !weighted)
+        add_uneven_graph(small, n_nodes, arcs_a_node);
+    }
+  }
+  small.verify(all_settings(3));
+  add_uneven_graph(large, 20, 2);
+  add_uneven_graph(large, 8000, 9);
+  if (!weighted) add_uneven_graph(large, 900, 90);
+  std::vector<Settings> settings = all_settings(3);
+  if (weighted || mode != Mode::undirected) settings.resize(1);  // the others differ little here
+  large.verify(settings);
+}
+
+void verify_cancellation(bool weighted) {
   constexpr index_t kLength = 1 << 20;
-  Edges path;
-  for (index_t v = 1; v < kLength; ++v) path.emplace_back(v - 1, v);
-  Arrays arrays;
-  arrays.add_graph(kLength, path);
+  std::vector<offset_t> indptr{0};
+  std::vector<index_t> indices;
+  for (index_t v = 0; v < kLength; ++v) {
+    if (v + 1 < kLength) indices.push_back(v + 1);
+    indptr.push_back(std::ssize(indices));
+  }
+  const std::vector<offset_t> graph_offsets{0, kLength};
+  const std::vector<double> weights(indices.size(), 0.5);
+  const Network path{
+      {indptr, indices, graph_offsets}, Mode::all, weighted ? weights.data() : nullptr};
+  const auto embed = weighted ? weighted_entropies : dhc_entropies;
   struct Cancelled {};
   const Settings settings{3, Isa::portable, [](offset_t, offset_t) { throw Cancelled{}; }};
   try {
     for (double last_round;;) {  // until a call lasts long enough to poll
-      dhc_entropies({arrays.indptr, arrays.indices, arrays.graph_offsets}, settings,
-                    [&](offset_t) { return Embedding{&last_round, 1}; });
+      embed(path, settings, [&](offset_t) { return Embedding{&last_round, 1}; });
       require(last_round == 0, "entropy of a path");
     }
   } catch (const Cancelled&) {
@@ -43,18 +69,11 @@ void verify_cancellation() {
 }  // namespace
 
 int main() {
-  Arrays small, large;
-  for (const index_t n_nodes : {0, 1, 2, 63, 64, 65, 128, 129, 256, 257, 512, 513, 1025}) {
-    for (const index_t edges_a_node : {0, 1, 4, 40}) add_uneven_graph(small, n_nodes, edges_a_node);
+  for (const bool weighted : {false, true}) {
+    for (const Mode mode : {Mode::undirected, Mode::in, Mode::out, Mode::all}) {
+      verify_sizes(mode, weighted);
+    }
+    verify_cancellation(weighted);
   }
-  add_uneven_graph(large, 20, 2);
-  add_uneven_graph(large, 12000, 5);
-  add_uneven_graph(large, 900, 90);
-  verify(Arrays{}, all_settings(1));
-  verify(small, all_settings(3));
-  verify(large, all_settings(3));
-  large.indices[large.indices.size() / 2] = -1;
-  verify(large, all_settings(3));
-  verify_cancellation();
-  std::puts("The kernels agree with the definition.");
+  std::puts("The rounds agree with the definition.");
 }

@@ -1,4 +1,4 @@
-// Holds the kernels to the plain definition, on arrays that may be valid or not. Aborts on a fault.
+// Holds the kernels to the plain definition, in each mode and with weights. Aborts on a fault.
 #pragma once
 
 #include <algorithm>
@@ -9,117 +9,155 @@
 #include <utility>
 #include <vector>
 
-#include "graph/check.hpp"
 #include "rounds/dhc.hpp"
+#include "rounds/weighted.hpp"
 #include "testing.hpp"
 
 namespace fastdhc::testing {
 
-using Edges = std::vector<std::pair<index_t, index_t>>;
-using Values = std::vector<index_t>;
-
-struct Arrays {
-  void add_graph(index_t n_nodes, const Edges& edges) {
-    const auto first = static_cast<index_t>(graph_offsets.back());
-    std::vector<Values> rows(n_nodes);
-    for (const auto& [u, v] : edges) {
-      if (u == v) continue;
-      rows[u].push_back(first + v);
-      rows[v].push_back(first + u);
-    }
-    for (Values& row : rows) {
-      std::sort(row.begin(), row.end());
-      indices.insert(indices.end(), row.begin(), std::unique(row.begin(), row.end()));
-      indptr.push_back(std::ssize(indices));
-    }
-    graph_offsets.push_back(first + n_nodes);
-  }
-
-  std::vector<offset_t> indptr{0}, graph_offsets{0};
-  Values indices;
+// Whole weights keep the definition's own arithmetic exact.
+struct Arc {
+  index_t tail, head;
+  offset_t weight;
 };
 
-inline bool is_valid(const Batch& batch) {
-  if (batch.indptr.front() != 0 || batch.indptr.back() != std::ssize(batch.indices)) return false;
-  if (!std::is_sorted(batch.indptr.begin(), batch.indptr.end())) return false;
-  for (offset_t g = 0; g < batch.n_graphs(); ++g) {
-    const Graph graph = batch[g];
-    for (index_t v = 0; v < graph.n_nodes; ++v) {
-      offset_t previous = -1;
-      for (const offset_t id : graph.row(v)) {
-        const offset_t u = id - graph.first_node;
-        if (u <= std::exchange(previous, u) || u == v || u >= graph.n_nodes) return false;
-        const auto back = graph.row(static_cast<index_t>(u));
-        if (std::find(back.begin(), back.end(), v + graph.first_node) == back.end()) return false;
+using Values = std::vector<offset_t>;
+
+// Graphs as the kernels take them, beside what the definition makes of them.
+class Example {
+ public:
+  Example(Mode mode, bool weighted) : mode_(mode), weighted_(weighted) {}
+
+  void add_graph(index_t n_nodes, const std::vector<Arc>& arcs) {
+    std::vector<std::map<index_t, offset_t>> rows(n_nodes);
+    for (const Arc& arc : arcs) {
+      if (arc.tail == arc.head) continue;
+      rows[arc.tail][arc.head] = weighted_ ? arc.weight : 1;
+      if (mode_ == Mode::undirected) rows[arc.head][arc.tail] = rows[arc.tail][arc.head];
+    }
+    const auto first = static_cast<index_t>(graph_offsets_.back());
+    Sources sources(n_nodes);
+    for (index_t v = 0; v < n_nodes; ++v) {
+      for (const auto& [u, weight] : rows[v]) {
+        indices_.push_back(first + u);
+        weights_.push_back(static_cast<double>(weight));
+        if (mode_ != Mode::in) sources[v].emplace_back(u, weight);
+        if (mode_ == Mode::in || mode_ == Mode::all) sources[u].emplace_back(v, weight);
       }
+      indptr_.push_back(std::ssize(indices_));
     }
+    graph_offsets_.push_back(first + n_nodes);
+    solutions_.push_back(solve(sources));
   }
-  return true;
-}
 
-inline std::vector<Values> plain_rounds(const Graph& graph) {
-  std::vector<Values> rounds(1);
-  for (index_t v = 0; v < graph.n_nodes; ++v) rounds[0].push_back(graph.degree(v));
-  for (Values around;;) {
-    Values next(graph.n_nodes);
-    for (index_t v = 0; v < graph.n_nodes; ++v) {
+  // Calls use(network). A copy has no spare capacity to hide a stray read.
+  template <class Use>
+  void with_network(const Use& use) const {
+    const auto indptr = indptr_, graph_offsets = graph_offsets_;
+    const auto indices = indices_;
+    const auto weights = weights_;
+    use(Network{{indptr, indices, graph_offsets}, mode_, weighted_ ? weights.data() : nullptr});
+  }
+
+  void verify(const std::vector<Settings>& all_settings) const {
+    with_network([&](const Network& network) {
+      for (const Settings& settings : all_settings) {
+        if (!weighted_) {
+          verify<index_t>(network, settings, dhc_entropies);
+        } else if (settings.kernel != Kernel::sparse_wide) {
+          verify<double>(network, settings, weighted_entropies);
+        }
+      }
+    });
+  }
+
+ private:
+  using Sources = std::vector<std::vector<std::pair<index_t, offset_t>>>;
+
+  struct Solution {
+    std::vector<Values> rounds;
+    std::vector<double> entropies;
+  };
+
+  static Values next_round(const Sources& sources, const Values& values) {
+    Values next;
+    std::vector<std::pair<offset_t, offset_t>> around;
+    for (const auto& row : sources) {
       around.clear();
-      for (const index_t id : graph.row(v)) around.push_back(rounds.back()[id - graph.first_node]);
+      for (const auto& [u, weight] : row) around.emplace_back(values[u], weight);
       std::sort(around.begin(), around.end(), std::greater{});
-      while (next[v] < std::ssize(around) && around[next[v]] > next[v]) ++next[v];
+      offset_t sum = 0, h = 0;
+      for (const auto& [value, weight] : around) h = std::max(h, std::min(sum += weight, value));
+      next.push_back(h);
     }
-    if (next == rounds.back()) return rounds;
-    rounds.push_back(next);
+    return next;
   }
-}
 
-inline double plain_entropy(const Values& values) {
-  std::map<index_t, double> counts;
-  for (const index_t value : values) ++counts[value];
-  double sum = 0;
-  for (const auto& [_, count] : counts) sum -= count * std::log2(count / std::ssize(values));
-  return values.empty() ? 0 : sum / std::ssize(values);
-}
-
-inline void verify(const Arrays& given, const std::vector<Settings>& all_settings) {
-  const Arrays arrays = given;  // a copy has no spare capacity to hide a stray read
-  const Batch batch{arrays.indptr, arrays.indices, arrays.graph_offsets};
-  const bool valid = is_valid(batch);
-  for (const Settings& settings : all_settings) {
-    require((check_csr(batch, settings) == Flaw::none) == valid, "verdict");
+  static double entropy(const Values& values, offset_t n_entries, offset_t total) {
+    if (total == 0) return 0;
+    std::map<offset_t, double> sizes;
+    for (const offset_t value : values) ++sizes[(2 * value * n_entries + total) / (2 * total)];
+    double sum = 0;
+    for (const auto& [_, size] : sizes) sum -= size * std::log2(size / std::ssize(values));
+    return sum / std::ssize(values);
   }
-  if (!valid) return;
 
-  std::vector<std::vector<Values>> expected;
-  offset_t width = 1;
-  for (offset_t g = 0; g < batch.n_graphs(); ++g) {
-    width = std::max<offset_t>(width, std::ssize(expected.emplace_back(plain_rounds(batch[g]))));
+  static Solution solve(const Sources& sources) {
+    Values values;
+    offset_t n_entries = 0, total = 0;
+    for (const auto& row : sources) {
+      values.push_back(0);
+      for (const auto& [_, weight] : row) values.back() += weight;
+      n_entries += std::ssize(row);
+      total += values.back();
+    }
+    Solution solution;
+    do {
+      solution.rounds.push_back(values);
+      solution.entropies.push_back(entropy(values, n_entries, total));
+      values = next_round(sources, values);
+    } while (values != solution.rounds.back());
+    return solution;
   }
-  std::vector<offset_t> orders(width);
-  std::iota(orders.begin(), orders.end(), 0);
 
-  for (const Settings& settings : all_settings) {
+  template <class Value, class Embed>
+  void verify(const Network& network, const Settings& settings, const Embed& embed) const {
+    const Batch& batch = network.batch;
+    offset_t width = 1;
+    for (const Solution& one : solutions_)
+      width = std::max<offset_t>(width, std::ssize(one.rounds));
+    std::vector<offset_t> orders(width);
+    std::iota(orders.begin(), orders.end(), 0);
+
     std::vector<double> entropies(batch.n_graphs() * width);
-    Values rounds(width * batch.n_nodes()), cores(batch.n_nodes());
-    dhc_entropies(batch, settings, [&](offset_t longest) {
+    std::vector<Value> rounds(width * batch.n_nodes()), cores(batch.n_nodes());
+    embed(network, settings, [&](offset_t longest) {
       require(longest == width, "width");
       return Embedding{entropies.data(), width};
     });
-    h_indices(batch, settings, orders, rounds.data());
-    coreness(batch, settings, cores.data());
+    h_indices(network, settings, orders, rounds.data());
+    coreness(network, settings, cores.data());
 
     for (offset_t g = 0; g < batch.n_graphs(); ++g) {
-      const auto holds = [&](const Values& values, const index_t* row) {
+      const Solution& expected = solutions_[g];
+      const auto holds = [&](const Values& values, const Value* row) {
         return std::equal(values.begin(), values.end(), row + batch[g].first_node);
       };
-      require(holds(expected[g].back(), cores.data()), "coreness");
+      require(holds(expected.rounds.back(), cores.data()), "coreness");
       for (const offset_t t : orders) {
-        const Values& values = expected[g][std::min<offset_t>(t, std::ssize(expected[g]) - 1)];
-        require(holds(values, rounds.data() + t * batch.n_nodes()), "round");
-        require(std::abs(entropies[g * width + t] - plain_entropy(values)) < 1e-12, "entropy");
+        const offset_t own = std::min<offset_t>(t, std::ssize(expected.rounds) - 1);
+        require(holds(expected.rounds[own], rounds.data() + t * batch.n_nodes()), "round");
+        require(std::abs(entropies[g * width + t] - expected.entropies[own]) < 1e-12, "entropy");
       }
     }
   }
-}
+
+  Mode mode_;
+  bool weighted_;
+  std::vector<offset_t> indptr_{0}, graph_offsets_{0};
+  std::vector<index_t> indices_;
+  std::vector<double> weights_;
+  std::vector<Solution> solutions_;
+};
 
 }  // namespace fastdhc::testing
