@@ -71,7 +71,7 @@ def test_a_worker_dies_midway(client, study, tmp_path):
 
 
 def test_unreachable_scheduler(cli, study, monkeypatch):
-    monkeypatch.setattr(fastdhc.distributed, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("fastdhc.streaming.cluster._CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # and never listen
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -8,6 +8,7 @@ namespace fastdhc {
 void bind_graph(py::module_& module, BackendClass& backend);
 void bind_parse(BackendClass& backend);
 void bind_rounds(BackendClass& backend);
+void bind_write(BackendClass& backend);
 void bind_smiles(BackendClass& backend);
 
 namespace {
@@ -47,5 +48,6 @@ PYBIND11_MODULE(_core, module) {
   bind_graph(module, backend);
   bind_parse(backend);
   bind_rounds(backend);
+  bind_write(backend);
   bind_smiles(backend);
 }

@@ -1,16 +1,13 @@
 """Opens a saved estimator of any class."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import PathLike
-from fastdhc.io.models import damaged, read_model
+from fastdhc.io.models import read_model, restoring
 
 if TYPE_CHECKING:
     from fastdhc._estimator import GraphEstimator
-
-_ESTIMATORS = ("DHCE", "DHCProfile", "GraPHmax", "Threshold")
 
 
 def load(path: PathLike) -> "GraphEstimator":
@@ -28,10 +25,30 @@ def load(path: PathLike) -> "GraphEstimator":
     3
     """
     saved = read_model(path)
-    if saved.estimator not in _ESTIMATORS:
+    cls = _estimator_class(saved.estimator)
+    if cls is None:
         raise InputError(f"{path}: holds a {saved.estimator!r}, which is unknown; upgrade fastdhc")
-    cls: type[GraphEstimator] = getattr(importlib.import_module("fastdhc"), saved.estimator)
-    try:
+    with restoring(path):
         return cls._restore(saved)
-    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
-        raise damaged(path, error) from error
+
+
+def _estimator_class(name: str) -> "type[GraphEstimator] | None":
+    """Import only the class that is needed, since GraPHmax brings torch."""
+    match name:
+        case "DHCE":
+            from fastdhc.dhc.estimator import DHCE
+
+            return DHCE
+        case "DHCProfile":
+            from fastdhc.profile.estimator import DHCProfile
+
+            return DHCProfile
+        case "GraPHmax":
+            from fastdhc.graphmax.estimator import GraPHmax
+
+            return GraPHmax
+        case "Threshold":
+            from fastdhc.threshold import Threshold
+
+            return Threshold
+    return None

@@ -60,7 +60,7 @@ def test_densities(cli, tmp_path):
     np.savetxt(tmp_path / "s.csv", np.corrcoef(np.random.default_rng(0).random((11, 30))))
     assert "--density" in cli("embed", tmp_path, code=1).stderr
     one = cli("embed", tmp_path, "--density", 0.2)
-    assert "s.csv: achieved density 0.2" in one.stderr
+    assert one.stderr == "Achieved density: 0.2\n"
     assert rows_of(one.stdout)[0][:2] == ["name", "dhce_0"]
     header, *rows = rows_of(cli("embed", tmp_path, "--density", "0.2,0.1", "--density", 0).stdout)
     assert header[:3] == ["name", "density", "achieved_density"]

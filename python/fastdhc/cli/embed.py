@@ -1,17 +1,21 @@
 """fastdhc embed"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import fastdhc
 from fastdhc.cli import methods, options, outputs
 from fastdhc.cli.messages import note
 
 if TYPE_CHECKING:
-    from fastdhc.io.writing import Rows
+    from fastdhc.graphs.batch import GraphBatch
+    from fastdhc.graphs.options import InputOptions
+    from fastdhc.io.results import Rows
+    from fastdhc.streaming.methods import RowMethod
 
 
 @click.command()
@@ -24,75 +28,81 @@ def embed(
     paths: tuple[Path, ...], output: Path | None, scheduler: str | None, **given: Any
 ) -> None:
     """Write one vector for each graph in PATHS: files, folders, TU folders or zips."""
-    from fastdhc.dhc.functions import column_names
+    from fastdhc.graphs.options import InputOptions
     from fastdhc.io.writing import write_rows
+    from fastdhc.streaming.flow import fit_and_iter_rows, iter_rows
+    from fastdhc.streaming.saving import save_method
     from fastdhc.streaming.spool import spooled
 
-    method, reading = methods.Method.take_from(given), options.for_reading(given)
-    outputs.check_table(output, [*paths, method.model])
-    must_save = method.model is not None and not method.is_saved
-    if method.model is not None and must_save:
-        outputs.check_output(method.model, None, [])
+    if scheduler:
+        given["n_threads"] = given["n_threads"] or 1  # Dask runs a task on each core
+    choice = methods.Method.take_from(given)
+    reading = InputOptions.from_keywords(options.for_reading(given))
+    outputs.check_table(output, [*paths, choice.model])
+    new_model = choice.model if choice.saved is None else None
+    if new_model is not None:
+        outputs.check_output(new_model, None, paths)
 
-    estimator = None if method.is_plain_dhce else method.estimator()
-    chunks = (
-        _remote(paths, method, estimator, reading, scheduler)
-        if scheduler
-        else _local(paths, method, estimator, reading)
-    )
-    if len(reading.get("density", ())) == 1:
-        chunks = map(_report_densities, chunks)
-    with spooled(chunks, check_width=estimator is None and method.width is None) as result:
-        if must_save:
-            model = estimator or fastdhc.DHCE(result.width).fit([])
-            model.save(str(method.model))
-            note(f"Fitted a new {type(model).__name__}, and saved it as {method.model}.")
-        names = (
-            column_names(result.width) if estimator is None else estimator.get_feature_names_out()
-        )
-        write_rows(output, list(names), result.chunks, result.n_rows)
+    method = _ready_method(choice)
+    if method is None:
+        if scheduler:
+            raise click.UsageError(
+                "--scheduler needs a fitted --model: make one from some of the files"
+            )
+        method, chunks = fit_and_iter_rows(paths, partial(_fitted_method, choice), reading)
+    elif scheduler:
+        chunks = _rows_from_cluster(paths, method, reading, scheduler)
+    else:
+        chunks = iter_rows(paths, method, reading)
+    if len(reading.densities) == 1:
+        chunks = _with_densities_summed_up(chunks)
+
+    with spooled(chunks, check_width=method.has_automatic_width) as spool:
+        outputs.check_shape(output, (spool.n_rows, spool.width), paths)
+        if new_model is not None:
+            save_method(new_model, method, spool)
+            note(f"Fitted a new model, and saved it as {new_model}.")
+        write_rows(output, method.column_names(spool.width), spool, spool.n_rows, reading)
     if output:
-        note(f"Wrote {result.n_rows:,} x {result.width:,} values to {output}.")
+        note(f"Wrote {spool.n_rows:,} x {spool.width:,} values to {output}.")
 
 
-def _local(
-    paths: tuple[Path, ...], method: methods.Method, estimator: Any, reading: dict[str, Any]
+def _ready_method(choice: methods.Method) -> "RowMethod | None":
+    """Return the method, unless it has to learn from the graphs first."""
+    from fastdhc.streaming.methods import Entropies, Transformed
+    from fastdhc.streaming.saving import LIGHT_ESTIMATORS, open_method
+
+    if choice.saved is None:
+        return Entropies(choice.width, choice.mode) if choice.name == "dhce" else None
+    if choice.saved.estimator in LIGHT_ESTIMATORS:
+        return open_method(str(choice.model), choice.saved)
+    return Transformed(choice.estimator())
+
+
+def _fitted_method(choice: methods.Method, batches: Iterable["GraphBatch"]) -> "RowMethod":
+    from fastdhc.graphs.batch import GraphBatch
+    from fastdhc.streaming.methods import Transformed
+
+    return Transformed(choice.estimator().fit(GraphBatch.concatenate(list(batches))))
+
+
+def _rows_from_cluster(
+    paths: tuple[Path, ...], method: "RowMethod", reading: "InputOptions", address: str
 ) -> Iterator["Rows"]:
-    from fastdhc.streaming.dhce import embed_chunks
-    from fastdhc.streaming.spool import rows_of, transform_chunks
+    from fastdhc.streaming.cluster import connected, iter_cluster_rows
 
-    batches = fastdhc.iter_read(paths, **reading)
-    if estimator is None:
-        return embed_chunks(batches, method.width, method.n_threads, method.backend)
-    if method.is_saved:
-        return transform_chunks(batches, estimator)
-    graphs = fastdhc.GraphBatch.concatenate(list(batches))
-    return iter([rows_of(graphs, estimator.fit_transform(graphs))])
-
-
-def _remote(
-    paths: tuple[Path, ...],
-    method: methods.Method,
-    estimator: Any,
-    reading: dict[str, Any],
-    address: str,
-) -> Iterator["Rows"]:
-    from fastdhc.distributed import connected, iter_rows
-
-    if estimator is not None and not method.is_saved:
-        raise click.UsageError(
-            "--scheduler needs a fitted --model: make one from some of the files"
-        )
     with connected(address) as client:
         if not client.nthreads():
             note(f"Waiting for workers. Start some with: dask worker {address}")
-        yield from iter_rows(
-            paths, client, estimator, method.width, reading.pop("skip_bad"), reading
-        )
+        yield from iter_cluster_rows(paths, method, reading, client)
 
 
-def _report_densities(rows: "Rows") -> "Rows":
-    """With one density, the table keeps its usual columns."""
-    names, achieved = rows.keys["name"], rows.keys["achieved_density"]
-    note("\n".join(map("{}: achieved density {:.6g}".format, names, achieved)))
-    return rows._replace(keys={"name": names})
+def _with_densities_summed_up(chunks: Iterable["Rows"]) -> Iterator["Rows"]:
+    """With one density the table keeps its usual columns, and one line says what was achieved."""
+    extremes = []
+    for rows in chunks:
+        if len(achieved := rows.keys["achieved_density"]):
+            extremes += [achieved.min(), achieved.max()]
+        yield replace(rows, keys={"name": rows.keys["name"]})
+    lowest, highest = f"{min(extremes):.4g}", f"{max(extremes):.4g}"
+    note(f"Achieved density: {lowest}" + ("" if lowest == highest else f" to {highest}"))

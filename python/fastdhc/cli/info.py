@@ -1,8 +1,5 @@
 """fastdhc info"""
 
-import platform
-from collections import Counter
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +7,9 @@ import click
 
 import fastdhc
 from fastdhc.cli import options
+from fastdhc.cli.messages import show
 
-_LISTED_GRAPHS = 10
-_LISTED_CLASSES = 12
+_LISTED = 10
 
 
 @click.command()
@@ -21,47 +18,43 @@ _LISTED_CLASSES = 12
 @options.reading
 def info(paths: tuple[Path, ...], list_all: bool, **given: Any) -> None:
     """Say what PATHS hold, as it is read. Without them, describe the backend and the build."""
+    keywords = options.for_reading(given)
     if not paths:
-        from fastdhc._backends import describe
-
-        _print({"fastdhc": fastdhc.__version__, "python": platform.python_version(), **describe()})
+        _show_facts(_build(keywords.get("backend")))
         return
-    totals: Counter[str] = Counter()
-    classes: Counter[str] = Counter()
-    annotations: dict[str, object] = {}
-    listed: list[str] = []
-    for batch in fastdhc.iter_read(paths, **options.for_reading(given)):
-        totals.update(_counts(batch))
-        if batch.targets is not None and batch.targets.dtype.kind != "f":
-            classes.update(map(str, batch.targets.tolist()))
-        for name, column in ("labels", batch.node_labels), ("attributes", batch.node_attributes):
-            if column is not None and len(column):
-                annotations[f"node {name}"] = f"{column.size // len(column)} a node"
-        rows = zip(batch.n_nodes, batch.n_edges, batch.density, batch.names, strict=True)
-        room = None if list_all else _LISTED_GRAPHS - len(listed)
-        listed += ["{:>11,} {:>13,} {:>11.6g}  {}".format(*row) for row in islice(rows, room)]
-    if classes:
-        shown = ", ".join(f"{name} ({n:,})" for name, n in classes.most_common(_LISTED_CLASSES))
-        annotations["classes"] = shown + ", ..." * (len(classes) > _LISTED_CLASSES)
-    _print({name: f"{count:,}" for name, count in totals.items()} | annotations)
-    click.echo("\n".join([f"\n{'nodes':>11} {'edges':>13} {'density':>11}  name", *listed]))
-    if totals["graphs"] > len(listed):
-        click.echo(f"and {totals['graphs'] - len(listed):,} more, which --all lists")
+    from fastdhc.cli.survey import EmptyRegions, Survey
+
+    n_listed = None if list_all else _LISTED
+    survey = Survey(n_listed)
+    for batch in fastdhc.iter_read(paths, **keywords):
+        survey.add(batch)
+    facts = survey.facts()
+
+    empty = survey.isolated
+    if survey.usual_size is not None and empty.n_graphs:
+        if "density" in keywords or "threshold" in keywords:
+            # A region that only lost its weak edges is not empty, so look at all of them.
+            empty = EmptyRegions(n_listed)
+            every_edge = keywords | {"density": None, "threshold": 0, "absolute": True}
+            for batch in fastdhc.iter_read(paths, **every_edge):
+                empty.add(batch)
+        facts |= empty.facts()
+    _show_facts(facts)
+    show(f"\n{survey.listing()}")
 
 
-def _counts(batch: Any) -> dict[str, int]:
+def _build(backend: str | None) -> dict[str, str]:
+    import platform
+
+    from fastdhc._backends import describe
+
     return {
-        "graphs": len(batch),
-        "nodes": int(batch.n_nodes.sum()),
-        "edges": int(batch.n_edges.sum()),
-        "isolated nodes": int((batch.indptr[1:] == batch.indptr[:-1]).sum()),
-        "graphs without edges": int((batch.n_edges == 0).sum()),
-        "self-loops dropped": batch.cleaning.self_loops,
-        "repeated edges merged": batch.cleaning.repeated_edges,
-        "stored zeros ignored": batch.cleaning.stored_zeros,
+        "fastdhc": fastdhc.__version__,
+        "python": platform.python_version(),
+        **describe(backend),
     }
 
 
-def _print(facts: dict[str, Any]) -> None:
+def _show_facts(facts: dict[str, str]) -> None:
     for name, value in facts.items():
-        click.echo(f"{name + ':':<23}{value}")
+        show(f"{name + ':':<23}" + value.replace("\n", "\n" + " " * 23))

@@ -17,7 +17,7 @@ from fastdhc.cli.advice import for_the_shell
 
 _INTERRUPTED = 130
 _ENDING_SIGNALS = {"SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK"}
-_COMMAND_LINE = "fastdhc.command_line"
+_COMMAND_LINE, _EXPLANATIONS = "fastdhc.command_line", "fastdhc.explanations"
 
 
 class ReportingGroup(click.Group):
@@ -30,9 +30,7 @@ class ReportingGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings(), _unwinding_at_signals():
-                warnings.simplefilter("always", InputWarning)
-                warnings.showwarning = lambda message, *_: advise(f"Warning: {message}", ctx)
+            with _showing_warnings(ctx), _unwinding_at_signals():
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             note("Interrupted.")
@@ -41,7 +39,9 @@ class ReportingGroup(click.Group):
             error.message = printable_lines(error.message)
             raise
         except InputError as error:
-            raise click.ClickException(respelt(str(error), ctx)) from error
+            explanations = ctx.meta.get(_EXPLANATIONS, {})
+            notes = [text for name, text in explanations.items() if f"{name}=" in str(error)]
+            raise click.ClickException(respelt("\n".join([str(error), *notes]), ctx)) from error
         except MemoryError as error:
             raise click.ClickException(f"out of memory ({error}); work in parts") from error
         except BrokenPipeError:
@@ -66,9 +66,30 @@ def advise(text: str, ctx: click.Context | None = None) -> None:
     note(respelt(text, ctx))
 
 
+def explain(keyword: str, text: str) -> None:
+    """Add a line to any error that names this keyword."""
+    click.get_current_context().meta.setdefault(_EXPLANATIONS, {})[keyword] = printable_lines(text)
+
+
 def respelt(message: str, ctx: click.Context | None = None) -> str:
     """Write a message's keywords as the options of the running command."""
     return for_the_shell(message, *(ctx or click.get_current_context()).meta[_COMMAND_LINE])
+
+
+@contextmanager
+def _showing_warnings(ctx: click.Context) -> Iterator[None]:
+    """Show each warning once, though the input may be read twice."""
+    shown = set()
+
+    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            advise(f"Warning: {message}", ctx)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = show_warning
+        yield
 
 
 @contextmanager

@@ -1,21 +1,37 @@
-"""The options that choose an embedding method, and the estimator that they stand for."""
+"""The options that choose an embedding method, or a saved model."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import fastdhc
+from fastdhc._util.errors import InputError
+from fastdhc.cli import messages, options
 from fastdhc.cli.options import FILE, POSITIVE, bundle
 
-_CLASSES = {"dhce": "DHCE", "profile": "DHCProfile", "graphmax": "GraPHmax"}
-_OWNERS = {"width": "dhce"} | dict.fromkeys(("preset", "dim", "max_epochs", "variant"), "graphmax")
+if TYPE_CHECKING:
+    from fastdhc.io.models import SavedModel
+
+_CLASSES = {"dhce": "DHCE", "profile": "DHCProfile", "nodes": "NodeProfile", "graphmax": "GraPHmax"}
+_OWNERS = {
+    "width": ["dhce"],
+    "mode": ["dhce", "nodes"],
+    "radius": ["profile"],
+    **{name: ["graphmax"] for name in ("preset", "dim", "max_epochs", "variant", "device")},
+}
+_OF_THE_MACHINE = ("device", "n_threads", "backend")
 
 method = bundle(
     click.option("--method", type=click.Choice(list(_CLASSES)), help="By default dhce."),
     click.option("--model", type=FILE, help="A saved model to use. `embed` makes a missing one."),
+    options.mode,
     click.option("--width", type=POSITIVE, help="dhce: the number of columns."),
+    click.option(
+        "--radius", type=click.IntRange(min=0), help="profile: how far neighbourhoods reach."
+    ),
     click.option("--preset", metavar="DATA_SET", help="graphmax: the paper's settings for a set."),
     click.option("--dim", type=POSITIVE, help="graphmax: the width of each layer."),
     click.option(
@@ -37,7 +53,9 @@ method = bundle(
 class Method:
     method: str | None
     model: Path | None
+    mode: str | None
     width: int | None
+    radius: int | None
     preset: str | None
     dim: int | None
     max_epochs: int | None
@@ -48,32 +66,45 @@ class Method:
     backend: str | None
 
     @staticmethod
-    def take_from(options: dict[str, Any]) -> "Method":
-        """Remove the options of `method` from a command's, and check that they agree."""
-        chosen = Method(**{field.name: options.pop(field.name) for field in fields(Method)})
-        options.update(n_threads=chosen.n_threads, backend=chosen.backend)
-        for name, owner in _OWNERS.items():
-            if getattr(chosen, name) is not None:
-                flag = f"--{name.replace('_', '-')}"
-                if chosen.is_saved:
-                    raise click.UsageError(f"{chosen.model} is fitted already: leave {flag} out")
-                if owner != (chosen.method or "dhce"):
-                    raise click.UsageError(f"{flag} needs --method {owner}")
+    def take_from(given: dict[str, Any]) -> "Method":
+        """Take the options of `method` out of a command's, and add the input options they imply."""
+        chosen = Method(**{field.name: given.pop(field.name) for field in fields(Method)})
+        given.update(n_threads=chosen.n_threads, backend=chosen.backend)
+        chosen._check()
+        if chosen.mode is not None:
+            given["directed"] = True
+        if chosen.saved is not None:
+            given.update(_inherited(chosen.model, chosen.saved, options.for_reading(given)))
         return chosen
 
+    @cached_property
+    def saved(self) -> "SavedModel | None":
+        """What the file of --model holds, if it exists."""
+        from fastdhc.io.models import read_model
+
+        return read_model(self.model) if self.model and self.model.exists() else None
+
     @property
-    def is_saved(self) -> bool:
-        return self.model is not None and self.model.exists()
+    def name(self) -> str:
+        """The method that runs: the saved model's, or else the one asked for."""
+        if self.saved is None:
+            return self.method or "dhce"
+        for name, class_name in _CLASSES.items():
+            if class_name == self.saved.estimator and self.method in (None, name):
+                return name
+        raise click.UsageError(
+            f"{self.model} holds a {self.saved.estimator}: name another file, or method"
+        )
 
     @property
     def is_plain_dhce(self) -> bool:
-        return not self.is_saved and self.method in (None, "dhce")
+        return self.saved is None and self.name == "dhce"
 
     def estimator(self) -> Any:
         """Return the saved model, or else a new estimator."""
-        if self.is_saved:
+        if self.saved is not None:
             return self._load()
-        cls = getattr(fastdhc, _CLASSES[self.method or "dhce"])
+        cls = getattr(fastdhc, _CLASSES[self.name])
         new = cls.from_preset(self.preset) if self.preset else cls()
         return self._configure(new, [*_OWNERS, "random_state"])
 
@@ -81,16 +112,39 @@ class Method:
         """Return a saved model's vectors, or else a new estimator."""
         return self.estimator() if self.model is None else self._load().transform(graphs)
 
+    def _check(self) -> None:
+        method = self.name
+        for name, owners in _OWNERS.items():
+            value, flag = getattr(self, name), f"--{name.replace('_', '-')}"
+            if value is None:
+                continue
+            if self.saved and name != "device" and self.saved.parameters.get(name) != value:
+                raise click.UsageError(f"{self.model} is fitted already: leave {flag} out")
+            if method not in owners:
+                raise click.UsageError(f"{flag} needs --method {' or '.join(owners)}")
+
     def _load(self) -> Any:
-        model = fastdhc.load(str(self.model))
-        kind = type(model).__name__
-        if kind not in ([_CLASSES[self.method]] if self.method else _CLASSES.values()):
-            raise click.UsageError(f"{self.model} holds a {kind}: name another file, or method")
-        return self._configure(model, [])
+        return self._configure(fastdhc.load(str(self.model)), [])
 
     def _configure(self, estimator: Any, names: list[str]) -> Any:
-        given = {name: getattr(self, name) for name in [*names, "device", "n_threads", "backend"]}
+        given = {name: getattr(self, name) for name in [*names, *_OF_THE_MACHINE]}
         own = estimator.get_params()
         return estimator.set_params(
             **{k: v for k, v in given.items() if k in own and v is not None}
         )
+
+
+def _inherited(path: Path | None, saved: "SavedModel", keywords: dict[str, Any]) -> dict[str, Any]:
+    """Return the input options that a saved model adds to the user's, and say that it does."""
+    from fastdhc.graphs.recipe import apply_recipe, spelt
+
+    try:
+        applied = apply_recipe(saved.input_options, keywords)
+    except InputError as error:
+        raise click.UsageError(messages.respelt(f"{path}: {error}")) from error
+    inherited = {name: value for name, value in applied.items() if name not in keywords}
+    if inherited:
+        messages.advise(f"Reading with {spelt(inherited)}, as when {path} was fitted.")
+    for name in inherited:
+        messages.explain(name, f"{name}= comes from {path}. To do without it, fit a new model.")
+    return inherited

@@ -1,55 +1,136 @@
-"""Checks where a result is to go, before the work begins."""
+"""Where a result goes: checked before the work begins, so that no file of the user's is lost."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from fastdhc.cli.options import FILE
+from fastdhc.cli.messages import note
+
+if TYPE_CHECKING:
+    from fastdhc.io.source import Source
+
+
+def _file_or_stdout(ctx: click.Context, option: click.Parameter, given: str | None) -> Path | None:
+    return None if given in (None, "-") else Path(str(given)).expanduser()
+
 
 table = click.option(
     "-o",
     "--output",
-    type=FILE,
-    help="A .csv, .tsv, .npy, .npz or .parquet file. By default CSV on stdout.",
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+    callback=_file_or_stdout,
+    help="A .csv, .tsv, .npy, .npz or .parquet file. By default, or for -, CSV on stdout.",
 )
 
 
 def check_table(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """As `check_output`, for a table of results and the file of names that an array needs."""
     from fastdhc._util.extras import require
+    from fastdhc.io.names_file import ARRAY_SUFFIXES, count_names, names_file_of, other_use
     from fastdhc.io.writing import SUFFIXES
 
-    if output is not None:
-        check_output(output, SUFFIXES, inputs)
-        if output.suffix.lower() == ".parquet":
-            require("pyarrow.parquet", "parquet")
+    if output is None:
+        return
+    inputs = list(inputs)
+    check_output(output, SUFFIXES, inputs)
+    if output.suffix.lower() == ".parquet":
+        require("pyarrow.parquet", "parquet")
+    if output.suffix.lower() in ARRAY_SUFFIXES:
+        names_file = names_file_of(output)
+        if names_file.exists() and count_names(names_file) is None:
+            raise click.UsageError(
+                f"the row names of {output} go in {names_file}, which exists and would be lost: "
+                "choose another name"
+            )
+        check_output(names_file, None, inputs)
+        if reason := other_use(output):
+            note(f"Warning: {reason}, so {output} is written only if its rows have those names.")
 
 
 def check_output(
     output: Path, suffixes: Collection[str] | None, inputs: Iterable[Path | None]
 ) -> None:
+    """Refuse a path that cannot be written, or whose file is an input under any name."""
+    from fastdhc.io.atomic import check_writable, is_stream
+
+    if str(output) == "-":
+        raise click.UsageError("this cannot go to standard output: give a name in place of -")
     if suffixes is not None and output.suffix.lower() not in suffixes:
         raise click.UsageError(f"cannot write {output}: end its name in {' '.join(suffixes)}")
     if not output.parent.is_dir():
         raise click.UsageError(f"cannot write {output}: make the folder {output.parent} first")
     for path in filter(None, inputs):
-        if path.resolve() == output.resolve() or _is_graph_in(path, output):
+        if _is_same(path, output) or (path.is_dir() and _is_read_from(path, output)):
             raise click.UsageError(
                 f"{output} is also an input, and would be lost: choose another name"
             )
+    if not is_stream(output):
+        check_writable(output)
 
 
-def _is_graph_in(folder: Path, file: Path) -> bool:
-    """Whether a file of an input folder is, or may be, more than an earlier result."""
-    from fastdhc.graphs.options import InputOptions
-    from fastdhc.io.discovery import find_sources
-    from fastdhc.io.reading import Findings, read_sources
+def check_shape(output: Path | None, shape: tuple[int, int], inputs: Iterable[Path]) -> None:
+    """Refuse to put a square array among the graphs, where nothing would tell it from one."""
+    from fastdhc.io.names_file import ARRAY_SUFFIXES
 
-    if not (folder.is_dir() and file.exists() and file.parent.samefile(folder)):
+    if output is None or output.suffix.lower() not in ARRAY_SUFFIXES or shape[0] != shape[1]:
+        return
+    if any(_is_same(path, output.parent) for path in inputs):
+        raise click.UsageError(
+            f"the result is square, so a later run on {output.parent} would take {output.name} "
+            "for a graph: write it to another folder, or as .csv"
+        )
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    if path.exists() and other.exists():
+        return path.samefile(other)
+    return path.resolve() == other.resolve()
+
+
+def _is_read_from(folder: Path, file: Path) -> bool:
+    """Whether reading the folder reads this file, and it is more than an earlier result."""
+    from fastdhc.io.formats.registry import recognise
+    from fastdhc.io.source import NotAGraphError
+
+    if not file.is_file():
         return False
-    sources = [source for source in find_sources(folder) if source.path.name == file.name]
-    if not sources:  # the folder is one data set
-        return file.suffix in (".txt", ".npy")
-    findings = Findings(skip_bad=False)
-    next(read_sources(sources, InputOptions(), findings), None)
-    return not findings.passed_over
+    for source in _files_of(folder):
+        if source.path.exists() and source.path.samefile(file):
+            try:
+                recognise(source)
+            except NotAGraphError:
+                continue
+            return not _is_own_output(source.path)
+    return False
+
+
+def _files_of(folder: Path) -> Iterator["Source"]:
+    from dataclasses import replace
+
+    from fastdhc.io.discovery import find_sources
+
+    for source in find_sources(folder):
+        if source.path.is_dir() and not source.in_folder:  # one data set in several files
+            yield from (
+                replace(source, path=path, in_folder=True) for path in source.path.rglob("*")
+            )
+        else:
+            yield source
+
+
+def _is_own_output(path: Path) -> bool:
+    import csv
+
+    from fastdhc._util.extras import require
+    from fastdhc.io.names_file import ARRAY_SUFFIXES, is_result
+    from fastdhc.io.results import is_own_header
+
+    if path.suffix.lower() in ARRAY_SUFFIXES:
+        return is_result(path)
+    if path.suffix.lower() == ".parquet":
+        return is_own_header(require("pyarrow.parquet", "parquet").read_schema(path).names)
+    with path.open(encoding="utf-8", errors="replace") as file:
+        start = file.readline(4096)
+    return is_own_header(next(csv.reader([start], delimiter="\t" if "\t" in start else ",")))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastdhc._util.errors import InputError
+from fastdhc.io.results import is_own_header
 from fastdhc.io.source import NotAGraphError, Source
-from fastdhc.io.writing import is_own_header
 from fastdhc.tables.edge_list import find_end_columns
 from fastdhc.tables.table import Table, to_number
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,10 +62,19 @@ def read_model(path: PathLike) -> SavedModel:
     except InputError:
         raise
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
-        raise damaged(path, error) from error
+        raise _damaged(path, error) from error
 
 
-def damaged(path: PathLike, cause: Exception) -> InputError:
+@contextmanager
+def restoring(path: PathLike) -> Iterator[None]:
+    """Report a state that makes no model as damage to its file."""
+    try:
+        yield
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        raise _damaged(path, error) from error
+
+
+def _damaged(path: PathLike, cause: Exception) -> InputError:
     return InputError(
         f"{path}: is damaged, or is not a fastdhc model ({cause}); restore it from a copy, or fit "
         "and save again"

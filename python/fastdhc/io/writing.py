@@ -1,152 +1,165 @@
-"""Writes results, chunk by chunk, as CSV, NumPy, SciPy or Parquet files."""
+"""Writes results, piece by piece, as CSV, NumPy, SciPy or Parquet files."""
 
-import csv
-import io
-import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, BinaryIO
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from fastdhc._util.extras import require
 from fastdhc._util.progress import Progress
+from fastdhc._util.text import encodable
 from fastdhc._util.types import Array
-from fastdhc.io.atomic import replacing
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.atomic import replacing, staging
+from fastdhc.io.csv_writing import write_csv
+from fastdhc.io.names_file import ARRAY_SUFFIXES, names_file_of, publish_both
+from fastdhc.io.results import Rows, SparseRows, is_own_header  # noqa: F401
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz", ".parquet", "")
-_CELLS_AT_ONCE = 1 << 18
-_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
-_OWN_COLUMN = re.compile(r"(dhce_|graphmax_|Embeddings)\d+|coreness|achieved_density|nodes(: .*)?")
+_CELLS_AT_ONCE = 1 << 19
+_ROWS_AT_ONCE = 1 << 16
+_ROW_GROUP_BYTES = 1 << 26
 
 
-class Rows(NamedTuple):
-    """A chunk of results: the columns that say what each row is, and the rows' values."""
+@dataclass(frozen=True)
+class _Result:
+    value_names: Sequence[str]
+    chunks: Iterable[Rows]
+    n_rows: int
 
-    keys: dict[str, Array]
-    values: Any  # a dense or sparse matrix
+    def pieces(self, n_cells: int = _CELLS_AT_ONCE) -> Iterator[Rows]:
+        """Go through all rows once more. A piece stands for about so many values."""
+        step, done = min(n_cells // len(self.value_names), _ROWS_AT_ONCE), 0
+        with Progress("writing", self.n_rows, "row") as progress:
+            for chunk in self.chunks:
+                for rows in chunk.pieces(step):
+                    yield rows
+                    progress(done := done + len(rows))
 
-
-def is_own_header(cells: Sequence[str]) -> bool:
-    """Whether a table is one that fastdhc, or the tool of DHC-E's authors, wrote."""
-    if list(cells[:3]) == ["graph", "node", "degree"] or list(cells) in (
-        ["name"],
-        ["graph", "node"],
-    ):
-        return True
-    return cells[0] in ("name", "graph") and any(map(_OWN_COLUMN.fullmatch, cells[1:5]))
-
-
-def names_file_of(path: Path) -> Path:
-    """Return where the row names of an array file go."""
-    return path.with_name(f"{path.stem}.names.csv")
+    def sparse_pieces(self) -> Iterator[SparseRows]:
+        for chunk in self.chunks:
+            if isinstance(chunk.values, SparseRows):
+                yield chunk.values
+            else:
+                for rows in chunk.pieces(_CELLS_AT_ONCE // chunk.width):
+                    yield SparseRows.of_dense(rows.values)
 
 
 def write_rows(
-    path: Path | None, value_names: Sequence[str], chunks: Iterable[Rows], n_rows: int
+    path: Path | None,
+    value_names: Sequence[str],
+    chunks: Iterable[Rows],
+    n_rows: int,
+    options: InputOptions = InputOptions(),  # noqa: B008 (immutable)
 ) -> None:
-    """Write at least one chunk in the format that the extension names, or as CSV to stdout."""
-    suffix = path.suffix.lower() if path else ".csv"
-    with Progress("writing", n_rows, "row") as progress:
-        pieces = _pieces(chunks, progress, dense=suffix != ".npz")
-        if path is None:
-            sys.stdout.flush()
-            _write_csv(sys.stdout.buffer, value_names, pieces, ",")
-            return
+    """Write rows in the format that the extension names, or as CSV to standard output.
+
+    There is at least one chunk, and they can be gone through several times.
+    """
+    result = _Result(value_names, chunks, n_rows)
+    if path is None:
+        sys.stdout.flush()
+        write_csv(sys.stdout.buffer, value_names, result.pieces(), ",", options)
+        sys.stdout.buffer.flush()
+    elif (suffix := path.suffix.lower()) in ARRAY_SUFFIXES:
+        with staging(path) as values:
+            (_write_npy if suffix == ".npy" else _write_npz)(values.file, result)
+            values.finish()
+            with staging(names_file_of(path)) as names:
+                write_csv(
+                    names.file, [], result.pieces(_ROWS_AT_ONCE * len(value_names)), ",", options
+                )
+                names.finish()
+                publish_both(path, values, names)
+    else:
         with replacing(path) as file:
             if suffix == ".parquet":
-                _write_parquet(file, value_names, pieces)
-            elif suffix in (".npy", ".npz"):
-                with replacing(names_file_of(path)) as names_file:
-                    write = _write_npy if suffix == ".npy" else _write_npz
-                    write(file, _split_off_keys(names_file, pieces), n_rows)
-                    file.flush()
+                _write_parquet(file, result)
             else:
-                _write_csv(file, value_names, pieces, "\t" if suffix == ".tsv" else ",")
+                write_csv(
+                    file, value_names, result.pieces(), "\t" if suffix == ".tsv" else ",", options
+                )
 
 
-def _pieces(chunks: Iterable[Rows], progress: Progress, *, dense: bool) -> Iterator[Rows]:
-    done = 0
-    for keys, values in chunks:
-        step = max(_CELLS_AT_ONCE // max(values.shape[1], 1), 1)
-        for first in range(0, max(values.shape[0], 1), step):
-            part = values[first : first + step]
-            if dense and not isinstance(part, np.ndarray):
-                part = part.toarray()
-            yield Rows({name: key[first : first + step] for name, key in keys.items()}, part)
-            progress(done := done + part.shape[0])
+def _dense(values: Array | SparseRows) -> Array:
+    return values.to_dense() if isinstance(values, SparseRows) else values
 
 
-@contextmanager
-def _csv_writer(file: BinaryIO, delimiter: str) -> Iterator[Any]:
-    text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
-    try:
-        yield csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    finally:
-        text.detach()
-
-
-def _as_cells(column: Array) -> Array:
-    """Spell out numbers so that they read back exactly, and keep text from running as a formula."""
-    if column.dtype == object:
-        texts = map(str, column.tolist())
-        return np.array([f"'{text}" if _FORMULA.match(text) else text for text in texts], object)
-    # Results repeat few values many times, and spelling one out is the slow part.
-    distinct, positions = np.unique(column, return_inverse=True)
-    return np.array(list(map(repr, distinct.tolist())), object)[positions]
-
-
-def _write_csv(
-    file: BinaryIO, value_names: Sequence[str], pieces: Iterator[Rows], delimiter: str
+def _write_array(
+    file: IO[bytes], shape: tuple[int, ...], dtype: DTypeLike, parts: Iterable[Array]
 ) -> None:
-    with _csv_writer(file, delimiter) as writer:
-        for number, (keys, values) in enumerate(pieces):
-            if number == 0:
-                writer.writerow([*keys, *value_names])
-            writer.writerows(
-                np.column_stack([*map(_as_cells, keys.values()), _as_cells(values)]).tolist()
-            )
-
-
-def _split_off_keys(names_file: BinaryIO, pieces: Iterator[Rows]) -> Iterator[Any]:
-    with _csv_writer(names_file, ",") as writer:
-        for number, (keys, values) in enumerate(pieces):
-            if number == 0:
-                writer.writerow(keys)
-            writer.writerows(zip(*map(_as_cells, keys.values()), strict=True))
-            yield values
-
-
-def _write_npy(file: BinaryIO, matrices: Iterator[Array], n_rows: int) -> None:
-    first = next(matrices)
-    header = {"descr": first.dtype.str, "fortran_order": False, "shape": (n_rows, first.shape[1])}
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
     np.lib.format.write_array_header_1_0(file, header)
-    for matrix in chain([first], matrices):
-        file.write(matrix.tobytes())
+    for part in parts:
+        file.write(np.ascontiguousarray(part, dtype).ravel().view(np.uint8).data)
 
 
-def _write_npz(file: BinaryIO, matrices: Iterator[Any], _: int) -> None:
-    from scipy import sparse
+def _write_npy(file: BinaryIO, result: _Result) -> None:
+    matrices = (_dense(rows.values) for rows in result.pieces())
+    first = next(matrices)
+    _write_array(file, (result.n_rows, first.shape[1]), first.dtype, chain([first], matrices))
 
-    sparse.save_npz(file, sparse.vstack([sparse.csr_array(matrix) for matrix in matrices]))
+
+def _write_npz(file: BinaryIO, result: _Result) -> None:
+    """Write what `scipy.sparse.save_npz` would, without holding the matrix."""
+    shape = result.n_rows, len(result.value_names)
+    n_entries, data_type = 0, None
+    for piece in result.sparse_pieces():
+        n_entries, data_type = n_entries + len(piece.data), piece.data.dtype
+    index_type = np.int32 if max(n_entries, *shape) < 2**31 else np.int64
+
+    def indptr() -> Iterator[Array]:
+        yield (ends := np.zeros(1, np.int64))
+        for piece in result.sparse_pieces():
+            if piece.shape[0]:
+                yield (ends := ends[-1] + piece.indptr[1:].astype(np.int64))
+
+    def entries(take: Callable[[SparseRows], Array]) -> Iterator[Array]:
+        return map(take, result.sparse_pieces())
+
+    long_members = {
+        "indptr": (shape[0] + 1, index_type, indptr()),
+        "indices": (n_entries, index_type, entries(lambda piece: piece.indices)),
+        "data": (n_entries, data_type, entries(lambda piece: piece.data)),
+    }
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, value in {"format": b"csr", "shape": shape, "_is_array": True}.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.lib.format.write_array(member, np.array(value))
+        for name, (length, dtype, parts) in long_members.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                _write_array(member, (length,), dtype, parts)
 
 
-def _write_parquet(file: BinaryIO, value_names: Sequence[str], pieces: Iterator[Rows]) -> None:
+def _write_parquet(file: BinaryIO, result: _Result) -> None:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
 
     def to_arrow(rows: Rows) -> Any:
         keys = [
-            [str(text).encode(errors="backslashreplace").decode() for text in key]
-            if key.dtype == object
-            else key
+            key if key.dtype.kind in "iuf" else arrow.array(_texts(key.tolist()), arrow.string())
             for key in rows.keys.values()
         ]
-        return arrow.table([*keys, *rows.values.T], names=[*rows.keys, *value_names])
+        columns = np.ascontiguousarray(_dense(rows.values).T)
+        return arrow.table([*keys, *columns], names=_texts([*rows.keys, *result.value_names]))
 
-    first = to_arrow(next(pieces))
-    with parquet.ParquetWriter(file, first.schema) as writer:
-        for table in chain([first], map(to_arrow, pieces)):
-            writer.write_table(table.cast(first.schema))
+    tables = map(to_arrow, result.pieces(_ROW_GROUP_BYTES // 8))
+    group = [next(tables)]
+    with parquet.ParquetWriter(file, group[0].schema) as writer:
+        size = group[0].nbytes
+        for table in tables:
+            if size >= _ROW_GROUP_BYTES // 2:
+                writer.write_table(arrow.concat_tables(group))
+                group, size = [], 0
+            group.append(table)
+            size += table.nbytes
+        writer.write_table(arrow.concat_tables(group))
+
+
+def _texts(names: list[object]) -> list[str]:
+    return [encodable(str(name)) for name in names]

@@ -1,20 +1,22 @@
 """DHC-E for more graphs than memory holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from fastdhc._util.types import Array, Graphs
-from fastdhc.dhc.functions import embed_after
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.io.reading import Paths, iter_any
-from fastdhc.io.writing import Rows
-from fastdhc.streaming.spool import rows_of, spooled
+from fastdhc.dhc.modes import with_mode
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.reading import Paths
+from fastdhc.streaming.flow import iter_rows
+from fastdhc.streaming.methods import Entropies
+from fastdhc.streaming.spool import spooled
 
 
 def iter_dhce(
     source: Paths | Graphs,
     width: int | None = None,
     *,
+    mode: str | None = None,
     n_threads: int | None = None,
     backend: str | None = None,
     **options: Any,
@@ -28,7 +30,7 @@ def iter_dhce(
     ----------
     source
         Whatever `read` or `as_batch` takes, such as a folder, a graph6 file or a generator.
-    width, n_threads, backend, **options
+    width, mode, n_threads, backend, **options
         As for `dhce` and `read`.
 
     Examples
@@ -38,19 +40,10 @@ def iter_dhce(
     ...     print(names, rows.shape)
     ['0' '1' '2' '3'] (4, 3)
     """
-    chunks = embed_chunks(iter_any(source, options), width, n_threads, backend)
+    keywords = with_mode(options | {"n_threads": n_threads, "backend": backend}, mode)
+    chunks = iter_rows(source, Entropies(width, mode), InputOptions.from_keywords(keywords))
     if width is not None:
-        yield from ((keys["name"], values) for keys, values in chunks)
+        yield from ((rows.keys["name"], rows.values) for rows in chunks)
         return
-    with spooled(chunks, check_width=True) as settled:
-        yield from ((keys["name"], values) for keys, values in settled.chunks)
-
-
-def embed_chunks(
-    batches: Iterable[GraphBatch], width: int | None, n_threads: int | None, backend: str | None
-) -> Iterator[Rows]:
-    """Embed batch after batch, each at its own width unless one is given."""
-    n_before = 0
-    for batch in batches:
-        yield rows_of(batch, embed_after(n_before, batch, width, n_threads, backend))
-        n_before += len(batch)
+    with spooled(chunks, check_width=True) as spool:
+        yield from ((rows.keys["name"], rows.values) for rows in spool)

@@ -1,56 +1,94 @@
-"""Holds results on disk until all are in, and their width is known."""
+"""Holds results until all are in, and their width is known."""
 
 import pickle
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from itertools import chain
+from typing import IO, Any
 
 import numpy as np
 
 from fastdhc._util.limits import check_automatic_width
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.io.writing import Rows
+from fastdhc.graphs.recipe import Recipe, merge_recipes
+from fastdhc.io.results import Rows
 
 _KEPT_IN_MEMORY = 1 << 25
+_CELLS_AT_ONCE = 1 << 19
 
 
-class Spooled(NamedTuple):
-    chunks: Iterator[Rows]
-    n_rows: int
-    width: int
+class Spool:
+    """All rows of a run. It gives them back at one width, as often as it is gone through.
 
+    Older chunks move to disk. The newest stays, so one huge graph's result is never copied.
+    """
 
-def rows_of(batch: GraphBatch, values: object) -> Rows:
-    """Set a batch's names, and its densities if any were asked for, beside its vectors."""
-    keys = {"name": batch.names}
-    if batch.requested_density is not None:
-        keys |= {"density": batch.requested_density, "achieved_density": batch.density}
-    return Rows(keys, values)
+    def __init__(self) -> None:
+        self.n_rows = self.width = 0
+        self.recipe: Recipe = {}
+        self._key_types: dict[str, np.dtype[Any]] = {}
+        self._in_memory: list[Rows] = []
+        self._bytes_in_memory = self._n_on_disk = 0
+        self._file: IO[bytes] | None = None  # nameless: only we write what we unpickle
 
+    def add(self, rows: Rows) -> None:
+        self.n_rows, self.width = self.n_rows + len(rows), max(self.width, rows.width)
+        self.recipe = merge_recipes([self.recipe, rows.recipe])
+        for name, key in rows.keys.items():  # one file's nodes may be numbers, and another's text
+            if self._key_types.setdefault(name, key.dtype) != key.dtype:
+                both_whole = key.dtype.kind == self._key_types[name].kind == "i"
+                self._key_types[name] = np.dtype(np.int64 if both_whole else object)
+        if self._in_memory and self._bytes_in_memory + rows.nbytes > _KEPT_IN_MEMORY:
+            self._move_to_disk()
+        self._in_memory.append(rows)
+        self._bytes_in_memory += rows.nbytes
 
-def transform_chunks(batches: Iterable[GraphBatch], estimator: Any) -> Iterator[Rows]:
-    """Yield a fitted estimator's rows for batch after batch."""
-    for batch in batches:
-        values = estimator.transform(batch)
-        yield rows_of(batch, values.tocsr() if hasattr(values, "tocsr") else np.asarray(values))
+    def __iter__(self) -> Iterator[Rows]:
+        for chunk in chain(self._from_disk(), self._in_memory):
+            keys = {
+                name: np.asarray(key, self._key_types[name]) for name, key in chunk.keys.items()
+            }
+            if chunk.width == self.width:
+                yield replace(chunk, keys=keys)
+                continue
+            padding = (0, 0), (0, self.width - chunk.width)
+            for rows in replace(chunk, keys=keys).pieces(_CELLS_AT_ONCE // self.width):
+                yield replace(rows, values=np.pad(rows.values, padding, "edge"))
+
+    def close(self) -> None:
+        if self._file is not None:
+            with suppress(OSError):  # what a full disk left unwritten is of no use
+                self._file.close()
+
+    def _move_to_disk(self) -> None:
+        try:
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see close)
+            for rows in self._in_memory:
+                pickle.dump(rows, self._file, pickle.HIGHEST_PROTOCOL)
+            self._file.flush()
+        except OSError as error:
+            raise OSError(
+                error.errno,
+                f"{error.strerror}: results wait in {tempfile.gettempdir()}; make room there, or "
+                "set TMPDIR to a larger folder",
+            ) from error
+        self._n_on_disk += len(self._in_memory)
+        self._in_memory, self._bytes_in_memory = [], 0
+
+    def _from_disk(self) -> Iterator[Rows]:
+        if self._file is not None:
+            self._file.seek(0)
+            for _ in range(self._n_on_disk):
+                yield pickle.load(self._file)
 
 
 @contextmanager
-def spooled(chunks: Iterable[Rows], *, check_width: bool) -> Iterator[Spooled]:
-    """Take all chunks, then give them back. Narrow ones are widened by their last column."""
-    n_chunks = n_rows = width = 0
-    with SpooledTemporaryFile(_KEPT_IN_MEMORY) as file:  # nameless: only we write what we unpickle
+def spooled(chunks: Iterable[Rows], *, check_width: bool) -> Iterator[Spool]:
+    """Take all chunks. With `check_width`, stop as soon as padding would blow the result up."""
+    with closing(Spool()) as spool:
         for rows in chunks:
-            n_chunks, n_rows = n_chunks + 1, n_rows + rows.values.shape[0]
-            width = max(width, rows.values.shape[1])
+            spool.add(rows)
             if check_width:
-                check_automatic_width(n_rows, width)
-            pickle.dump(rows, file, pickle.HIGHEST_PROTOCOL)
-        file.seek(0)
-        yield Spooled((_widened(pickle.load(file), width) for _ in range(n_chunks)), n_rows, width)
-
-
-def _widened(rows: Rows, width: int) -> Rows:
-    missing = width - rows.values.shape[1]
-    return Rows(rows.keys, np.pad(rows.values, ((0, 0), (0, missing)), "edge")) if missing else rows
+                check_automatic_width(spool.n_rows, spool.width)
+        yield spool

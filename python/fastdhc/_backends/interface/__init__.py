@@ -6,6 +6,7 @@ from fastdhc._backends.interface.graph import GraphKernels
 from fastdhc._backends.interface.parse import ParseKernels
 from fastdhc._backends.interface.rounds import RoundsKernels
 from fastdhc._backends.interface.smiles import SmilesKernels
+from fastdhc._backends.interface.write import WriteKernels
 
 
 class Backend(
@@ -13,6 +14,7 @@ class Backend(
     ParseKernels,
     RoundsKernels,
     SmilesKernels,
+    WriteKernels,
     Protocol,
 ):
     """All methods answer Ctrl-C, and give the same result for any number of threads."""

@@ -4,6 +4,7 @@ from fastdhc._backends.twins.graph import GraphTwin
 from fastdhc._backends.twins.parse import ParseTwin
 from fastdhc._backends.twins.rounds import RoundsTwin
 from fastdhc._backends.twins.smiles import SmilesTwin
+from fastdhc._backends.twins.write import WriteTwin
 
 
 class NumbaBackend(
@@ -11,5 +12,6 @@ class NumbaBackend(
     ParseTwin,
     RoundsTwin,
     SmilesTwin,
+    WriteTwin,
 ):
     """Implements the Backend protocol. Threads share graphs, but not the work of one graph."""

@@ -14,8 +14,8 @@ from fastdhc.graphs.index_arrays import SparseArrays, check_square, sparse_entri
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import check_zip
 from fastdhc.io.formats.tabular import choose_variable
+from fastdhc.io.names_file import names_file_of
 from fastdhc.io.source import NotAGraphError, Source, parsed_as
-from fastdhc.io.writing import names_file_of
 from fastdhc.tables.edge_list import edge_list
 from fastdhc.tables.table import Table
 
