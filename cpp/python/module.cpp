@@ -5,6 +5,7 @@
 
 namespace fastdhc {
 
+void bind_features(BackendClass& backend);
 void bind_graph(py::module_& module, BackendClass& backend);
 void bind_parse(BackendClass& backend);
 void bind_rounds(BackendClass& backend);
@@ -45,6 +46,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("INSTRUCTION_SETS") = instruction_sets();
   BackendClass backend(module, "Backend");
   backend.def(py::init(&make_backend), py::arg("isa"), py::arg("kernel") = "automatic");
+  bind_features(backend);
   bind_graph(module, backend);
   bind_parse(backend);
   bind_rounds(backend);

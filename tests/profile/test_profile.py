@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import fastdhc
 from fastdhc import DHCProfile, InputError
-from fastdhc.profile import estimator as profile
 from tests import reference, strategies
 
 ORDERS = {"degree": 0, "H-index": 1, "round 2": 2, "round 4": 4, "round 8": 8, "coreness": 10**6}
@@ -45,7 +44,7 @@ def members_by_name(graph, name):
 
 @given(st.lists(strategies.graphs(1, 24).map(labelled), min_size=1, max_size=3), st.data())
 def test_each_column_counts_what_its_name_says(backend, graphs, data):
-    model = DHCProfile(backend=backend).fit(graphs)
+    model = DHCProfile(0, backend=backend).fit(graphs)
     names, counts = model.get_feature_names_out(), model.transform(graphs[0]).toarray()[0]
     for column in data.draw(st.lists(st.integers(0, len(names) - 1), min_size=5, max_size=5)):
         expected = members_by_name(graphs[0], names[column])
@@ -55,7 +54,7 @@ def test_each_column_counts_what_its_name_says(backend, graphs, data):
 
 def test_no_type_is_missing():
     graph = labelled(reference.uneven_graph(60, 4))
-    model = DHCProfile().fit(graph)
+    model = DHCProfile(0).fit(graph)
     totals = Counter()
     for name, count in zip(
         model.get_feature_names_out(), model.transform(graph).toarray()[0], strict=True
@@ -78,7 +77,7 @@ def test_node_order_and_label_type_do_not_matter():
 
 
 def test_unseen_labels_and_empty_graphs():
-    model = DHCProfile().fit(labelled(nx.path_graph(4)))
+    model = DHCProfile(0).fit(labelled(nx.path_graph(4)))
     others = [labelled(nx.path_graph(4), "X"), nx.empty_graph(0), labelled(nx.path_graph(4))]
     unseen, empty, known = model.transform(others).toarray()
     uses_label = np.array(["label" in name for name in model.get_feature_names_out()])
@@ -100,8 +99,37 @@ def test_rare_types_are_left_out():
     assert "nodes: degree is 4" not in names
 
 
-def test_columns_are_bounded(monkeypatch):
+def test_hubs_share_their_columns():
     hubs = [nx.star_graph(leaves) for leaves in range(1000, 1100)]
-    assert DHCProfile().fit_transform(hubs).shape[1] < 20
-    monkeypatch.setattr(profile, "MAX_COLUMNS", 30)
-    assert DHCProfile().fit_transform(reference.uneven_graph(200, 20)).shape == (1, 30)
+    assert DHCProfile().fit_transform(hubs).shape[1] < 30
+
+
+def test_a_model_without_labels_ignores_them():
+    model = DHCProfile().fit(nx.path_graph(6))
+    rows = model.transform([nx.path_graph(6), labelled(nx.path_graph(6))]).toarray()
+    assert rows.all()
+    assert np.array_equal(*rows)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"weighted": True}, "weights"), ({"directed": True}, "direction")]
+)
+def test_weights_and_direction_are_refused(options, message):
+    matrix = np.array([[0, 2.0], [2, 0]])
+    batch, model = fastdhc.as_batch(matrix, **options), DHCProfile().fit(nx.path_graph(2))
+    with pytest.raises(InputError, match=f"cannot use {message}"):
+        DHCProfile().fit(batch)
+    with pytest.raises(InputError, match=f"cannot use {message}|fitted on graphs made without"):
+        model.transform(batch)
+
+
+@pytest.mark.parametrize("parameters", [{"radius": -1}, {"radius": 21}, {"max_columns": 0}])
+def test_unusable_parameters(parameters):
+    with pytest.raises(InputError, match=f"{next(iter(parameters))}="):
+        DHCProfile(**parameters).fit(nx.path_graph(2))
+
+
+@pytest.mark.parametrize("column", ["nodes: degree is 9", 10**6, 1.0])
+def test_members_of_no_column(column):
+    with pytest.raises(InputError, match="no column"):
+        DHCProfile().fit(nx.path_graph(2)).members(nx.path_graph(2), column)

@@ -78,7 +78,7 @@ class Vocabulary:
         Raises InputError for graphs that lack the labels, or have those of another vocabulary.
         """
         codes = np.empty((len(self.columns), len(batch.indptr) - 1), np.int32)
-        given = chain(label_columns(batch), map(_no_labels, repeat(batch)))
+        given = chain(label_columns(batch), map(no_labels, repeat(batch)))
         for column, labels in zip(range(len(codes)), given, strict=False):
             self.check(labels, batch, column)
             codes[column] = self.codes_of(labels.texts, column)[labels.positions]
@@ -171,7 +171,7 @@ def joint_labels(batch: GraphBatch) -> Labels:
     """Return each node's one label, or its row of labels joined into one, such as "2/0"."""
     columns = list(label_columns(batch))
     if len(columns) < 2:
-        return columns[0] if columns else _no_labels(batch)
+        return columns[0] if columns else no_labels(batch)
     members, groups = group_equal([positions for _, positions in columns])
     joint = ["/".join(texts[at[node]] for texts, at in columns).rstrip("/") for node in members]
     return Labels(joint, groups)
@@ -187,7 +187,7 @@ def label_columns(batch: GraphBatch) -> Iterator[Labels]:
         yield Labels(list(map(_as_text, distinct)), positions)
 
 
-def _no_labels(batch: GraphBatch) -> Labels:
+def no_labels(batch: GraphBatch) -> Labels:
     return Labels([""], np.zeros(len(batch.indptr) - 1, np.int8))
 
 

@@ -5,13 +5,19 @@ import numpy as np
 from fastdhc._util.types import Array
 
 _EXACT = 16
-BIN_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
+_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
 
 
 def binned(values: Array) -> Array:
-    """Return the bin of each value."""
+    """Return the bin of each int32 value, as int32."""
     highest = int(values.max(initial=0))
     if highest <= _EXACT:
         return values
-    bin_of = np.searchsorted(BIN_STARTS, np.arange(highest + 1), side="right") - 1
-    return bin_of.astype(np.int8).take(values)
+    bin_of = np.searchsorted(_STARTS, np.arange(highest + 1), side="right") - 1
+    return bin_of.astype(np.int32)[values]
+
+
+def bin_in_words(number: int, to: str = " to ") -> str:
+    """Return the value of a bin, or its range, such as "20 to 22"."""
+    low, high = _STARTS[number], _STARTS[number + 1] - 1
+    return f"{low}{to}{high}" if high > low else str(low)

@@ -1,45 +1,39 @@
-"""DHCProfile: counts of node and edge types, from labels and H-index rounds."""
+"""DHCProfile: counts of the types of nodes, edges and neighbourhoods, as an estimator."""
 
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from fastdhc._estimator import GraphEstimator
-from fastdhc._util.arrays import group_equal, offsets_of, sort_distinct
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, Graphs
-from fastdhc.adapters.objects import as_batch
-from fastdhc.dhc.functions import rounds
-from fastdhc.graphs import csr
+from fastdhc.adapters.objects import iter_batches
 from fastdhc.graphs.batch import GraphBatch, single
-from fastdhc.graphs.labels import UNKNOWN, Vocabulary, joint_labels
-from fastdhc.profile import types
-from fastdhc.profile.bins import binned
-
-MAX_COLUMNS = 16384
-_MIN_GRAPHS = 5
-
-
-class _Items(NamedTuple):
-    """The nodes or the edges of a batch, in groups whose members have all their types in common."""
-
-    ends: tuple[Array, ...]  # the node, or the two nodes, of each item
-    offsets: Array  # where each graph's items start
-    groups: Array  # the group of each item
-    keys: Array  # a row of types for each group
+from fastdhc.graphs.options import InputOptions
+from fastdhc.graphs.recipe import Recipe, merge_recipes
+from fastdhc.profile import explain
+from fastdhc.profile.model import DEFAULT_MAX_COLUMNS, DEFAULT_RADIUS, ProfileModel
 
 
 class DHCProfile(GraphEstimator):
-    """Embed each graph as counts of its nodes and edges, by label and by H-index round.
+    """Embed each graph as counts of its nodes, edges and neighbourhoods, by type.
 
-    This is fastdhc's own extension of DHC-E, with nothing to train or tune. `fit` keeps the types
-    that occur in at least five graphs (fewer, below 50 graphs), and at most the 16,384 commonest.
-    The output is sparse, and suits tree classifiers.
+    This is fastdhc's own extension of DHC-E, with nothing to train. Types are made of node labels,
+    H-index rounds and Weisfeiler-Lehman colours. `fit` keeps those that occur in at least five
+    graphs (fewer, below 50 graphs). The output is sparse, and suits tree classifiers.
 
     Parameters
     ----------
+    radius : int
+        How many edges from its centre a neighbourhood reaches. With 0 there are none, and only
+        nodes and edges are counted.
+    max_columns : int
+        If more types are common, `fit` keeps this many of the commonest, and warns.
     n_threads, backend
         As for `dhce`.
 
@@ -51,43 +45,62 @@ class DHCProfile(GraphEstimator):
     array([2., 5.])
     """
 
-    def __init__(self, *, n_threads: int | None = None, backend: str | None = None) -> None:
+    def __init__(
+        self,
+        radius: int = DEFAULT_RADIUS,
+        *,
+        max_columns: int = DEFAULT_MAX_COLUMNS,
+        n_threads: int | None = None,
+        backend: str | None = None,
+    ) -> None:
+        self.radius = radius
+        self.max_columns = max_columns
         self.n_threads = n_threads
         self.backend = backend
 
     def fit(self, X: Graphs, y: object = None) -> Self:
-        """Learn the labels and the columns. `X` is whatever `as_batch` takes; `y` is ignored."""
-        self.fit_transform(X)
+        """Learn the labels and the columns. `X` is whatever `as_batch` takes; `y` is ignored.
+
+        An iterator of graphs or of batches, such as `iter_read` gives, is read once, and the memory
+        that this takes does not grow with its length.
+        """
+        batches = self._stream_to_fit(X) if isinstance(X, Iterator) else [self._graphs_to_fit(X)]
+        self.model_ = ProfileModel.fit(
+            batches, self.radius, self.n_threads, self.backend, max_columns=self.max_columns
+        )
         return self
 
     def fit_transform(self, X: Graphs, y: object = None) -> sparse.csr_array:
-        """Fit and transform in one pass."""
-        batch = as_batch(X)
-        labels = Vocabulary.empty(1).extended([joint_labels(batch)], batch)
-        items = self._items(batch, labels)
-        keys = sort_distinct(np.concatenate([part.keys.ravel() for part in items]))
-        if not len(keys):
-            raise InputError("DHCProfile found no node to learn its columns from; give more graphs")
-        counts = _count(items, keys)
-        n_graphs = np.bincount(counts.indices)
-        common = np.flatnonzero(n_graphs >= min(_MIN_GRAPHS, n_graphs.max() // 10))
-        kept = np.sort(common[np.argsort(-n_graphs[common], kind="stable")[:MAX_COLUMNS]])
-        self.labels_, self.keys_ = labels, keys[kept]
-        return counts[:, kept]
+        """Fit, and return the rows of the same graphs."""
+        self.model_, counts = ProfileModel.fit_and_count(
+            self._graphs_to_fit(X),
+            self.radius,
+            self.n_threads,
+            self.backend,
+            max_columns=self.max_columns,
+        )
+        return counts.to_scipy()
 
     def transform(self, X: Graphs) -> sparse.csr_array:
-        """Return a sparse row of counts for each graph. Types new to the model are left out."""
+        """Return a sparse row of counts for each graph. Types new to the model are left out.
+
+        Raises
+        ------
+        InputError
+            If the model was fitted with labels, and the graphs have none, or another vocabulary.
+        """
         check_is_fitted(self)
-        return _count(self._items(as_batch(X), self.labels_), self.keys_)
+        return self.model_.transform(self._graphs_to_transform(X), self.n_threads, self.backend)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Say in words what each column counts."""
         check_is_fitted(self)
-        labels = self.labels_.columns[0] if self.labels_.columns else []
-        return np.array([types.describe(key, labels) for key in self.keys_.tolist()], object)
+        return np.array(self.model_.column_names(), object)
 
     def members(self, graph: Graphs, column: int | str) -> list[Any]:
         """Return what a column counts in one graph: node names, or for edges pairs of them.
+
+        A neighbourhood is given by the node at its centre.
 
         Examples
         --------
@@ -97,65 +110,75 @@ class DHCProfile(GraphEstimator):
         ['a', 'd']
         >>> model.members(graph, "edges: from (degree is 2) to (degree is 2)")
         [('b', 'c')]
+        >>> model.members(graph, "neighbourhood of radius 1: D2(D1)(D2)")
+        ['b', 'c']
         """
-        names = self.get_feature_names_out().tolist()
-        if column not in (names if isinstance(column, str) else range(-len(names), len(names))):
-            raise InputError(
-                f"there is no column {column!r}; give a position below {len(names)}, or a name "
-                "from get_feature_names_out()"
-            )
-        key = int(self.keys_[names.index(column) if isinstance(column, str) else column])
-        batch = single(as_batch(graph), "members")
-        items = self._items(batch, self.labels_)[types.view_of(key).of_edges]
-        chosen = (items.keys == key).any(axis=1)[items.groups]
-        ends = [batch.node_names[end[chosen]].tolist() for end in items.ends]
-        return ends[0] if len(ends) == 1 else list(zip(*ends, strict=True))
+        check_is_fitted(self)
+        key = int(self.model_.types.keys[self.model_.column_of(column)])
+        batch = single(self._graphs_to_transform(graph), "members")
+        return explain.members(self.model_.typed(batch, self.n_threads, self.backend), key)
 
-    def _items(self, batch: GraphBatch, labels: Vocabulary) -> tuple[_Items, _Items]:
-        values = binned(rounds(batch, types.ORDERS, self.n_threads, self.backend))
-        labelled = any(labels.columns)
-        codes = np.zeros_like(values[0])
-        if labelled:
-            labels.check(given := joint_labels(batch), batch)
-            codes = labels.codes_of(given.texts)[given.positions] - UNKNOWN
-        members, groups = group_equal([codes, *values])
-        table = np.vstack([codes[members], values[:, members]])
-        keys = types.keys_of([table], labelled)
-        nodes = _Items((np.arange(len(groups)),), batch.graph_offsets, groups, keys)
+    def attribute(self, graph: Graphs, weights: ArrayLike) -> Array:
+        """Spread a weight for each column over the nodes that the column counts.
 
-        # Edges tell their ends apart by fewer quantities, and so fall into fewer groups.
-        members, coarser = group_equal(list(table[types.EDGE_QUANTITIES]))
-        table, kinds = table[:, members], coarser.take(groups)
-        ends = csr.edges(batch.csr)
-        first, second = kinds.take(ends[0]), kinds.take(ends[1])
-        first, second = np.minimum(first, second), np.maximum(first, second)
-        members, groups = group_equal([first, second])
-        keys = types.keys_of([table[:, first[members]], table[:, second[members]]], labelled)
-        return nodes, _Items(ends, offsets_of(batch.n_edges), groups, keys)
+        Each occurrence of a type carries its column's weight. A node takes all of it, and an edge
+        gives half to each end. A neighbourhood's weight starts at its centre, and once for each
+        step of its radius, every node shares what it holds equally with its neighbours.
+
+        Parameters
+        ----------
+        graph
+            One graph, or several.
+        weights : array of shape (n_columns,)
+            Such as a linear model's `coef_`, or a forest's `feature_importances_`.
+
+        Returns
+        -------
+        ndarray of shape (n_nodes,)
+            A value for each node, graph after graph. Those of a graph add up to its row of counts
+            times `weights`, which for a linear model is its output, less the intercept.
+
+        Examples
+        --------
+        >>> ethanol = fastdhc.from_smiles(["CCO"])
+        >>> model = fastdhc.DHCProfile().fit(ethanol)
+        >>> names = model.get_feature_names_out()
+        >>> model.attribute(ethanol, names == "edges: from (label is OH) to (label is CH2)")
+        array([0. , 0.5, 0.5])
+        """
+        check_is_fitted(self)
+        weights = _checked_weights(weights, len(self.model_.types))
+        typed = self.model_.typed(self._graphs_to_transform(graph), self.n_threads, self.backend)
+        return explain.attribute(typed, self.model_.types, weights)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _stream_to_fit(self, items: Iterator[Any]) -> Iterator[GraphBatch]:
+        recipes: list[Recipe] = []
+        for are_batches, group in groupby(items, lambda item: isinstance(item, GraphBatch)):
+            for batch in group if are_batches else iter_batches(group, InputOptions()):
+                yield self._graphs_to_fit(batch)
+                if self.input_options_ not in recipes:
+                    recipes.append(self.input_options_)
+        self.input_options_ = dict(merge_recipes(recipes))
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        return self.labels_.state(), {"keys": self.keys_}
+        return self.model_.state()
 
     def _set_state(self, state: dict[str, Any], arrays: dict[str, Array]) -> None:
-        self.labels_, self.keys_ = Vocabulary.from_state(state), arrays["keys"]
-        self.get_feature_names_out()  # fails on keys that mean nothing
+        self.model_ = ProfileModel.from_state(state, arrays)
+        self.radius = self.model_.radius
 
 
-def _count(parts: tuple[_Items, ...], keys: Array) -> sparse.csr_array:
-    """Return graphs x keys, as the product of graphs x groups and groups x keys."""
-    left, right = [], []
-    for items in parts:
-        n_groups, n_graphs = len(items.keys), len(items.offsets) - 1
-        by_graph = _ones(items.groups, items.offsets, (n_graphs, n_groups))
-        left.append(by_graph @ sparse.eye_array(n_groups, format="csr"))  # adds up, with no sort
-        columns = np.minimum(np.searchsorted(keys, items.keys), len(keys) - 1)
-        known = keys[columns] == items.keys
-        right.append(_ones(columns[known], offsets_of(known.sum(axis=1)), (n_groups, len(keys))))
-    return sparse.hstack(left, format="csr") @ sparse.vstack(right, format="csr")
-
-
-def _ones(indices: Array, indptr: Array, shape: tuple[int, int]) -> sparse.csr_array:
-    index = sparse.get_index_dtype(maxval=max(len(indices), *shape))  # trees refuse 64 bits
-    return sparse.csr_array(
-        (np.ones(len(indices)), indices.astype(index), indptr.astype(index)), shape
-    )
+def _checked_weights(weights: ArrayLike, n_columns: int) -> Array:
+    """Take one row of finite weights, also as the 1 x n matrix that classifiers have."""
+    values = np.atleast_2d(np.asarray(weights, float))
+    if values.shape != (1, n_columns):
+        raise InputError(
+            f"the weights have shape {np.shape(weights)}; give one for each of the {n_columns:,} "
+            "columns, and of a model with several classes the row of one, such as coef_[0]"
+        )
+    if not np.isfinite(values).all():
+        raise InputError("some weights are not finite; give 0 for a column that is to be left out")
+    return np.asarray(values[0])

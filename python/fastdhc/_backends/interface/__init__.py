@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from fastdhc._backends.interface.features import FeatureKernels
 from fastdhc._backends.interface.graph import GraphKernels
 from fastdhc._backends.interface.parse import ParseKernels
 from fastdhc._backends.interface.rounds import RoundsKernels
@@ -10,6 +11,7 @@ from fastdhc._backends.interface.write import WriteKernels
 
 
 class Backend(
+    FeatureKernels,
     GraphKernels,
     ParseKernels,
     RoundsKernels,

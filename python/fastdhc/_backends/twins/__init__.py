@@ -1,5 +1,6 @@
 """Simple twins of the C++ kernels, by area. Imported only once the numba backend is chosen."""
 
+from fastdhc._backends.twins.features import FeatureTwin
 from fastdhc._backends.twins.graph import GraphTwin
 from fastdhc._backends.twins.parse import ParseTwin
 from fastdhc._backends.twins.rounds import RoundsTwin
@@ -8,6 +9,7 @@ from fastdhc._backends.twins.write import WriteTwin
 
 
 class NumbaBackend(
+    FeatureTwin,
     GraphTwin,
     ParseTwin,
     RoundsTwin,
