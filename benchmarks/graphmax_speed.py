@@ -47,17 +47,16 @@ def compare(name, device):
         epoch_seconds(encoded, partial(load, way), device) for way in ("fused", "torch_scatter")
     )
     collate = pyg_model.loader(encoded)
-    sparse, dense = (
+    peers = [
         epoch_seconds(
             encoded,
             lambda p: collate(p).to(device),
             device,
             pyg_model.PygHierarchy(encoded.width, way),
         )
-        for way in (False, True)
-    )
-    times = map(duration, (fused, scatter, sparse, dense))
-    print_row(name, *times, ratio(min(sparse, dense) / fused), ratio(dense / fused))
+        for way in pyg_model.WAYS
+    ]
+    print_row(name, *map(duration, (fused, scatter, *peers)), ratio(min(peers) / fused))
 
 
 _FIT = """
@@ -82,9 +81,8 @@ def main():
     parser.add_argument("--device", default="cpu")
     parser.add_argument("sets", nargs="*", default=["NCI1", "IMDB-BINARY", "PROTEINS"])
     arguments = parser.parse_args()
-    print_header(
-        "epoch", "fused", "torch-scatter", "PyG `GINConv`", "PyG dense", "vs faster PyG", "vs dense"
-    )
+    peers = "PyG, `edge_index`", "PyG, sparse CSR", "PyG, dense"
+    print_header("epoch", "fused", "torch-scatter", *peers, "gain over the fastest PyG")
     for name in arguments.sets:
         compare(name, arguments.device)
     print_header("default fit", "epochs", "time", "peak memory of the process")

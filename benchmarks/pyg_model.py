@@ -1,16 +1,19 @@
 """GraPHmax's hierarchy as a PyG user would write it. The discriminators and the loop are shared."""
 
+import warnings
 from functools import partial
 
 import numpy as np
 import torch
 from torch import nn
 from torch_geometric.data import Batch, Data
-from torch_geometric.nn import DenseGINConv, GINConv, dense_diff_pool, global_add_pool
-from torch_geometric.utils import to_dense_adj, to_dense_batch
+from torch_geometric.nn import DenseGINConv, GINConv, SimpleConv, global_add_pool
+from torch_geometric.utils import to_dense_adj, to_dense_batch, to_torch_csr_tensor
 
 from fastdhc.graphmax.hierarchy import Levels
 from fastdhc.graphs.csr import rows_of
+
+WAYS = "edge_index", "csr", "dense"
 
 
 class _Rows(nn.Module):
@@ -30,39 +33,53 @@ class _Rows(nn.Module):
 
 
 class PygHierarchy(nn.Module):
-    """Three levels. The input level uses GINConv or, if `dense`, DenseGINConv."""
+    """Three levels. `way` says how the input level holds its edges: one of WAYS.
 
-    def __init__(self, n_features, dense, dim=64, n_layers=5, n_clusters=8):
+    Pooling is written out, since `dense_diff_pool` also computes two losses that GraPHmax has not,
+    and needs a dense adjacency.
+    """
+
+    def __init__(self, n_features, way, dim=64, n_layers=5, n_clusters=8):
         super().__init__()
-        conv = DenseGINConv if dense else GINConv
-        self.dense = dense
+        conv = DenseGINConv if way == "dense" else GINConv
+        self.way = way
         self.layers = nn.ModuleList(
             conv(_Rows(dim if depth else n_features, dim, dim), train_eps=True)
             for depth in range(n_layers)
         )
         self.top = DenseGINConv(_Rows(dim, dim, dim), train_eps=True)
         self.pool = conv(_Rows(n_features, max(n_clusters, 32), n_clusters), train_eps=True)
+        self.neighbour_sum = SimpleConv()
 
     def forward(self, batch, nodes=None):
-        adjacency = to_dense_adj(batch.edge_index, batch.batch)
-        if self.dense:
-            h, mask = to_dense_batch(batch.x, batch.batch)
-            graph = adjacency, mask
-        else:
-            h, graph = batch.x, (batch.edge_index,)
-        scores, sums = self.pool(h, *graph), []
-        for layer in self.layers:
-            h = layer(h, *graph)
-            sums.append(h.sum(dim=1) if self.dense else global_add_pool(h, batch.batch))
-        parts = [] if nodes is None else [(h[mask] if self.dense else h)[nodes]]
-        if not self.dense:
-            (h, mask), (scores, _) = (
-                to_dense_batch(h, batch.batch),
-                to_dense_batch(scores, batch.batch),
-            )
-        x, pooled_adjacency, _, _ = dense_diff_pool(h, adjacency, scores, mask)
-        clusters = self.top(x, pooled_adjacency)
+        level = self._dense_level if self.way == "dense" else self._sparse_level
+        sums, parts, h, p, a_times_p = level(batch, nodes)
+        clusters = self.top(p.mT @ h, p.mT @ a_times_p)
         return Levels([*sums, clusters.sum(dim=1)], [*parts, clusters])
+
+    def _sparse_level(self, batch, nodes):
+        h, edges, sums = batch.x, batch.edge_index, []
+        if self.way == "csr":
+            with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
+                edges = to_torch_csr_tensor(edges, size=len(h), is_coalesced=True)
+        p = self.pool(h, edges).softmax(dim=-1)
+        for layer in self.layers:
+            h = layer(h, edges)
+            sums.append(global_add_pool(h, batch.batch, len(batch)))
+        padded = (
+            to_dense_batch(rows, batch.batch, batch_size=len(batch))[0]
+            for rows in (h, p, self.neighbour_sum(p, edges))
+        )
+        return sums, [] if nodes is None else [h[nodes]], *padded
+
+    def _dense_level(self, batch, nodes):
+        adjacency = to_dense_adj(batch.edge_index, batch.batch, batch_size=len(batch))
+        h, mask = to_dense_batch(batch.x, batch.batch, batch_size=len(batch))
+        p, sums = self.pool(h, adjacency, mask).softmax(dim=-1) * mask[:, :, None], []
+        for layer in self.layers:
+            h = layer(h, adjacency, mask)
+            sums.append(h.sum(dim=1))
+        return sums, [] if nodes is None else [h[mask][nodes]], h, p, adjacency @ p
 
 
 def to_data(arrays, x):

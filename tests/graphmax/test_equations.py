@@ -113,8 +113,8 @@ def test_the_benchmark_peer_is_the_same_model(graphs):
 
     encoded = NodeFeatures.learn(graphs).encode(graphs[graphs.n_nodes > 0])
     ours = unsettled(GraPHmaxNetwork(encoded.width), "cpu").float()
-    for dense in False, True:
-        peer = pyg_model.PygHierarchy(encoded.width, dense).eval()
+    for way in pyg_model.WAYS:
+        peer = pyg_model.PygHierarchy(encoded.width, way).eval()
         for target, source in zip(
             peer.state_dict().values(), ours.hierarchy.state_dict().values(), strict=True
         ):

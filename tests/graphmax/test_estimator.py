@@ -8,9 +8,12 @@ import torch
 
 import fastdhc
 from fastdhc import GraPHmax, InputError
-from fastdhc.graphmax import NodeFeatures
+from fastdhc.graphmax import NodeFeatures, features
 from fastdhc.graphmax.parameters import VARIANTS
 from fastdhc.graphmax.presets import PRESETS
+from fastdhc.graphs.batch import Cleaning
+from fastdhc.graphs.drafts import Columns
+from tests.processes import run_python
 
 
 def small(**changes):
@@ -134,7 +137,60 @@ def test_bad_graphs(graphs):
     ):
         small().fit(graphs.annotate(node_attributes=attributes))
     with pytest.raises(InputError, match=r"0 node attributes.*fitted on 2"):
-        small().fit(graphs).transform(nx.path_graph(3))
+        small().fit(graphs).transform(graphs.annotate(node_attributes=None))
+
+
+def test_graphs_unlike_those_of_the_fit_are_refused(graphs):
+    model = small(max_epochs=0, encoder_epochs=0).fit(graphs)
+    numbers = np.arange(graphs.n_nodes.sum()) % 3 + 6
+    for changes, message in [
+        ({"node_labels": None}, "no node labels"),
+        ({"node_labels": numbers}, "fitted on labels such as"),
+        ({"node_attributes": numbers}, r"1 node attributes.*fitted on 2"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            model.transform(graphs.annotate(**changes))
+
+
+def test_weights_and_direction_are_refused(graphs):
+    model = small(max_epochs=0, encoder_epochs=0).fit(graphs)
+    weights = Columns(edges={"weights": np.ones(len(graphs.indices))})
+    weighted = fastdhc.GraphBatch(graphs.csr, weights, Cleaning(), False)
+    directed = fastdhc.GraphBatch(graphs.csr, Columns(), Cleaning(), True)
+    for batch, cause in (weighted, "weights"), (directed, "direction"):
+        for call in small().fit, model.transform:
+            with pytest.raises(InputError, match=f"GraPHmax cannot use {cause}"):
+                call(batch)
+
+
+def test_threads_and_backend_reach_the_features(core, graphs, monkeypatch):
+    calls, rounds = [], features.rounds
+    monkeypatch.setattr(
+        features, "rounds", lambda *given: calls.append(given[2:]) or rounds(*given)
+    )
+    small(h_rounds=1, max_epochs=0, n_threads=1, backend="cpp").fit_transform(graphs)
+    assert calls == [(1, "cpp")] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="hardware: needs Linux")
+def test_a_forked_child_transforms():
+    source = """
+import os, signal, numpy as np, sklearn.base, torch, fastdhc
+torch.set_num_threads(2)
+torch.ones(1 << 20).exp()
+graphs = fastdhc.as_batch(np.triu(np.random.default_rng(0).random((8, 200, 200)) < 0.1))
+def embed():
+    return fastdhc.GraPHmax(max_epochs=0, encoder_epochs=0, random_state=0).fit_transform(graphs)
+def in_child(call):
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        os._exit(0 if call() else 1)
+    print(os.waitpid(child, 0)[1])
+in_child(lambda: np.isfinite(embed()).all())  # the child is the first to import GraPHmax
+before = embed()
+in_child(lambda: np.allclose(embed(), before, rtol=1e-3, atol=1e-2))
+"""
+    assert run_python(source).stdout == "0\n0\n"
 
 
 def test_a_loss_that_overflows_stops_the_fit(graphs):

@@ -11,7 +11,6 @@ from sklearn.utils.validation import check_is_fitted
 from fastdhc._estimator import GraphEstimator
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, Graphs
-from fastdhc.adapters.objects import as_batch
 from fastdhc.graphmax.features import NodeFeatures
 from fastdhc.graphmax.hardware import torch_threads, usable_device
 from fastdhc.graphmax.hierarchy import level_sizes
@@ -20,6 +19,7 @@ from fastdhc.graphmax.parameters import check_parameters
 from fastdhc.graphmax.periphery import PeripheryEncoder
 from fastdhc.graphmax.presets import PRESETS
 from fastdhc.graphmax.training import Loader, Trainer
+from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.labels import Vocabulary
 
 _MAX_CLUSTERS = 4096
@@ -73,7 +73,9 @@ class GraPHmax(GraphEstimator):
         What computes the sparse sums. "auto" is "fused", which needs torch alone.
     device : str or torch.device
     n_threads : int, optional
-        By default, torch's own setting.
+        By default, torch's own setting. In a forked process torch runs on one.
+    backend : "cpp" or "numba", optional
+        What converts the graphs, and computes `h_rounds`.
     random_state : int, optional
         Repeats a run. Global generators are never touched.
 
@@ -123,6 +125,7 @@ class GraPHmax(GraphEstimator):
         aggregation: str = "auto",
         device: str | torch.device = "cpu",
         n_threads: int | None = None,
+        backend: str | None = None,
         random_state: int | None = None,
     ) -> None:
         self.dim = dim
@@ -151,6 +154,7 @@ class GraPHmax(GraphEstimator):
         self.aggregation = aggregation
         self.device = device
         self.n_threads = n_threads
+        self.backend = backend
         self.random_state = random_state
 
     @classmethod
@@ -169,7 +173,7 @@ class GraPHmax(GraphEstimator):
     def fit(self, X: Graphs, y: object = None) -> Self:
         """Train the periphery encoder, then the hierarchy. `y` is ignored."""
         check_parameters(self.get_params())
-        device, graphs = usable_device(self.device), as_batch(X)
+        device, graphs = usable_device(self.device), self._graphs_to_fit(X, **self._kernels(X))
         if np.count_nonzero(graphs.n_nodes) < 2:
             raise InputError(
                 "GraPHmax learns by telling graphs apart, so it needs two or more that have "
@@ -186,13 +190,13 @@ class GraPHmax(GraphEstimator):
         )
         rng = np.random.default_rng(self.random_state)
         generator = torch.Generator().manual_seed(int(rng.integers(2**63)))
-        loader = Loader(features.encode(graphs), device, self.aggregation)
+        loader = self._loader(features, graphs, device)
         trainer = Trainer(loader, self.batch_size, self.learning_rate, self.max_steps, rng)
 
         # The network draws its weights first, so that variants and max_epochs=0 start alike.
         architecture = self._describe_network(features.width, sizes)
-        network = GraPHmaxNetwork(**architecture, generator=generator).float()
         with torch_threads(self.n_threads):
+            network = GraPHmaxNetwork(**architecture, generator=generator).float()
             summaries, encoder_history = self._summarize(trainer, generator)
             history = trainer.train(
                 "hierarchy",
@@ -212,11 +216,14 @@ class GraPHmax(GraphEstimator):
     def transform(self, X: Graphs) -> Array:
         """Return a float32 vector for each graph, which depends on that graph alone."""
         check_is_fitted(self)
-        device, graphs = usable_device(self.device), as_batch(X)
+        device, graphs = (
+            usable_device(self.device),
+            self._graphs_to_transform(X, **self._kernels(X)),
+        )
         if len(graphs) == 0:
             return np.empty((0, self.network_.width), np.float32)
         network = self.network_ if device.type == "cpu" else copy.deepcopy(self.network_).to(device)
-        loader = Loader(self.features_.encode(graphs), device, self.aggregation)
+        loader = self._loader(self.features_, graphs, device)
         with torch_threads(self.n_threads):
             vectors: Array = loader.apply(network.eval()).numpy()
         if not (finite := np.isfinite(vectors).all(axis=1)).all():
@@ -228,13 +235,23 @@ class GraPHmax(GraphEstimator):
 
     def fit_transform(self, X: Graphs, y: object = None) -> Array:
         """Fit, then transform the same graphs."""
-        graphs = as_batch(X)
+        graphs = self._graphs_to_fit(X, **self._kernels(X))
         return self.fit(graphs).transform(graphs)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Return "graphmax_0" and so on. The last `dim` columns are the top level's."""
         check_is_fitted(self)
         return np.array([f"graphmax_{column}" for column in range(self.network_.width)], object)
+
+    def _kernels(self, X: Graphs) -> dict[str, Any]:
+        """Return the options with which objects are converted. A batch needs none."""
+        if isinstance(X, GraphBatch):
+            return {}
+        return {"n_threads": self.n_threads, "backend": self.backend}
+
+    def _loader(self, features: NodeFeatures, graphs: GraphBatch, device: torch.device) -> Loader:
+        encoded = features.encode(graphs, n_threads=self.n_threads, backend=self.backend)
+        return Loader(encoded, device, self.aggregation)
 
     def _summarize(
         self, trainer: Trainer, generator: torch.Generator
@@ -296,8 +313,9 @@ class GraPHmax(GraphEstimator):
         self.features_ = NodeFeatures(state["max_degree"], state["h_rounds"], labels, *scaling)
         self._architecture, self.loss_history_ = state["architecture"], state["loss_history"]
         self.encoder_loss_history_ = state["encoder_loss_history"]
-        self.network_ = GraPHmaxNetwork(**self._architecture, generator=torch.Generator()).float()
-        self.network_.load_state_dict(
-            {name.removeprefix("network."): torch.tensor(array) for name, array in arrays.items()}
-        )
-        self.network_.eval()
+        with torch_threads(self.n_threads):
+            network = GraPHmaxNetwork(**self._architecture, generator=torch.Generator()).float()
+            network.load_state_dict(
+                {name.removeprefix("network."): torch.tensor(rows) for name, rows in arrays.items()}
+            )
+        self.network_ = network.eval()

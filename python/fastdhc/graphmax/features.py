@@ -10,7 +10,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.dhc.functions import LAST_ROUND, rounds
 from fastdhc.graphs import csr
-from fastdhc.graphs.batch import GraphBatch
+from fastdhc.graphs.batch import GraphBatch, require_plain
 from fastdhc.graphs.labels import UNKNOWN, Vocabulary
 
 
@@ -29,6 +29,7 @@ class NodeFeatures:
         graphs: GraphBatch, max_degree: int = 64, h_rounds: int = 0, *, attributes: bool = True
     ) -> "NodeFeatures":
         """Fix the columns. The parameters are those of `GraPHmax`."""
+        require_plain(graphs, "GraPHmax")
         mean = scale = np.empty(0)
         if attributes and graphs.node_attributes is not None and graphs.node_attributes.size:
             values = _finite_attributes(graphs)
@@ -47,11 +48,14 @@ class NodeFeatures:
     def _category_sizes(self) -> list[int]:
         return [self.max_degree + 1] * (1 + self.h_rounds) + list(map(len, self.labels.columns))
 
-    def encode(self, graphs: GraphBatch) -> "EncodedGraphs":
-        """Return graphs with their features. An unseen or missing label sets no column."""
+    def encode(
+        self, graphs: GraphBatch, *, n_threads: int | None = None, backend: str | None = None
+    ) -> "EncodedGraphs":
+        """Return graphs with their features. A node whose label is unseen gets no column for it."""
+        require_plain(graphs, "GraPHmax")
         values = np.diff(graphs.indptr)[None]
         if self.h_rounds:
-            values = rounds(graphs, [*range(self.h_rounds), LAST_ROUND], None, None)
+            values = rounds(graphs, [*range(self.h_rounds), LAST_ROUND], n_threads, backend)
         codes = np.vstack([np.minimum(values, self.max_degree), self.labels.encode(graphs)]).T
         hot = np.where(codes == UNKNOWN, UNKNOWN, codes + offsets_of(self._category_sizes)[:-1])
         return EncodedGraphs(graphs.csr, hot.astype(np.int32), self._scaled(graphs), self.width)
