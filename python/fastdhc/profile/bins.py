@@ -5,7 +5,7 @@ import numpy as np
 from fastdhc._util.types import Array
 
 _EXACT = 16
-_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
+BIN_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].astype(np.int64)
 
 
 def binned(values: Array) -> Array:
@@ -13,11 +13,11 @@ def binned(values: Array) -> Array:
     highest = int(values.max(initial=0))
     if highest <= _EXACT:
         return values
-    bin_of = np.searchsorted(_STARTS, np.arange(highest + 1), side="right") - 1
+    bin_of = np.searchsorted(BIN_STARTS, np.arange(highest + 1), side="right") - 1
     return bin_of.astype(np.int32)[values]
 
 
 def bin_in_words(number: int, to: str = " to ") -> str:
     """Return the value of a bin, or its range, such as "20 to 22"."""
-    low, high = _STARTS[number], _STARTS[number + 1] - 1
+    low, high = BIN_STARTS[number], BIN_STARTS[number + 1] - 1
     return f"{low}{to}{high}" if high > low else str(low)
