@@ -36,22 +36,23 @@ struct Bond {
 };
 
 inline constexpr int kUsualBonds = 4;
-inline constexpr int kMaxBonds = 28;
+inline constexpr int kMaxBonds = 26;
 inline constexpr int kMaxHydrogens = 15;
 inline constexpr int kMaxCharge = 15;
 
-// Rows of a fixed size take bonds in any order, and need no second pass to be laid out.
+// Rows of a fixed size take bonds in any order, and need no second pass to be laid out. The counts
+// are wider than a byte, because a store to a byte may alias the parser's state.
 struct Atom {
   index_t position;  // in the string
   index_t index;     // among the atoms that remain, while hydrogens are folded
   Element element;
   bool aromatic;
   bool bare;  // has no brackets, so that its hydrogens are implicit
-  std::int8_t charge;
-  std::uint8_t hydrogens;
-  std::uint8_t valence;  // the orders of its bonds, and its hydrogens in brackets
-  std::uint8_t degree;
-  std::uint8_t ring_system;       // shared by a run of aromatic atoms; far runs may share one too
+  std::int16_t charge;
+  std::int16_t hydrogens;
+  std::int16_t valence;  // the orders of its bonds, and its hydrogens in brackets
+  std::uint16_t degree;
+  std::uint16_t ring_system;      // shared by a run of aromatic atoms; far runs may share one too
   index_t neighbours[kMaxBonds];  // ascending
 
   std::span<const index_t> row() const { return {neighbours, degree}; }
@@ -77,7 +78,7 @@ class Molecule {
     atom.charge = 0;
     atom.hydrogens = atom.valence = atom.degree = 0;
     std::fill_n(atom.neighbours, kUsualBonds, 0);  // so many may be read, whatever the degree
-    atom.ring_system = static_cast<std::uint8_t>(n_atoms_);
+    atom.ring_system = static_cast<std::uint16_t>(n_atoms_);
     return n_atoms_++;
   }
 
@@ -86,8 +87,8 @@ class Molecule {
     FASTDHC_ASSERT(hydrogens <= kMaxHydrogens && std::abs(charge) <= kMaxCharge);
     Atom& atom = atoms_[add_bare_atom(position, element, aromatic)];
     atom.bare = false;
-    atom.hydrogens = atom.valence = static_cast<std::uint8_t>(hydrogens);
-    atom.charge = static_cast<std::int8_t>(charge);
+    atom.hydrogens = atom.valence = static_cast<std::int16_t>(hydrogens);
+    atom.charge = static_cast<std::int16_t>(charge);
     has_hydrogen_atoms_ |= element == kHydrogen;
     return n_atoms_ - 1;
   }
@@ -137,7 +138,7 @@ class Molecule {
   };
 
   static void append(Atom& atom, index_t neighbour) {
-    if (atom.degree == kMaxBonds) throw Refusal{atom.position, "is an atom with over 28 bonds"};
+    if (atom.degree == kMaxBonds) throw Refusal{atom.position, "is an atom with over 26 bonds"};
     atom.neighbours[atom.degree++] = neighbour;
   }
 
@@ -283,7 +284,7 @@ class Molecule {
   }
 
   Buffer<Atom> atoms_;
-  index_t n_atoms_ = 0;
+  offset_t n_atoms_ = 0;
   bool has_hydrogen_atoms_ = false;
   std::vector<MultipleBond> multiple_bonds_;
 };

@@ -17,7 +17,7 @@ inline constexpr offset_t kMaxLength = 1'000'000;
 class Parser {
  public:
   // Throws a Refusal. The result lasts until the next call.
-  const Molecule& parse(std::string_view text) {
+  [[gnu::flatten]] const Molecule& parse(std::string_view text) {
     if (std::ssize(text) > kMaxLength) {
       throw Refusal{kMaxLength, "is past the limit of 1,000,000 characters"};
     }

@@ -54,8 +54,8 @@ void check_damaged_molecules() {
 void check_limits() {
   for (const std::string& sample : kSamples) require(n_atoms_of(sample) > 0, "refusal");
   require(n_atoms_of(repeated("C(", 30000) + "C" + repeated(")", 30000)) == 30001, "deep branch");
-  require(n_atoms_of("[U]" + repeated("(C)", 28)) == 29, "most bonds");
-  require(n_atoms_of("[U]" + repeated("(C)", 29)) == 0, "too many bonds");
+  require(n_atoms_of("[U]" + repeated("(C)", 26)) == 27, "most bonds");
+  require(n_atoms_of("[U]" + repeated("(C)", 27)) == 0, "too many bonds");
   require(n_atoms_of("[UH9]" + repeated("([H])", 9)) == 0, "too many hydrogens");
   require(n_atoms_of(repeated("C", 1'000'001)) == 0, "too long a string");
   require(parse_plainly({}, 2).empty(), "no rows");
