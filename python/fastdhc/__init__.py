@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fastdhc.io.external_sort import convert_edge_list
     from fastdhc.io.reading import iter_read, read
     from fastdhc.profile.estimator import DHCProfile
+    from fastdhc.profile.nodes import NodeProfile
     from fastdhc.streaming.dhce import iter_dhce
     from fastdhc.threshold import Threshold
 
@@ -31,6 +32,7 @@ __all__ = [
     "GraphBatch",
     "InputError",
     "InputWarning",
+    "NodeProfile",
     "Threshold",
     "as_batch",
     "convert_edge_list",
@@ -57,6 +59,7 @@ _HOMES = {
     "GraphBatch": "graphs.batch",
     "InputError": "_util.errors",
     "InputWarning": "_util.errors",
+    "NodeProfile": "profile.nodes",
     "Threshold": "threshold",
     "as_batch": "adapters.objects",
     "convert_edge_list": "io.external_sort",
