@@ -43,6 +43,10 @@ def _estimator_class(name: str) -> "type[GraphEstimator] | None":
             from fastdhc.profile.estimator import DHCProfile
 
             return DHCProfile
+        case "NodeProfile":
+            from fastdhc.profile.nodes import NodeProfile
+
+            return NodeProfile
         case "GraPHmax":
             from fastdhc.graphmax.estimator import GraPHmax
 
