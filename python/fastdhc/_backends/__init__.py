@@ -10,10 +10,21 @@ from typing import Any
 
 from fastdhc._backends.interface import Backend
 from fastdhc._backends.interface.common import Csr
-from fastdhc._backends.interface.graph import Flaw
+from fastdhc._backends.interface.graph import Flaw, Merge, Selection, Trait
 from fastdhc._util.errors import InputError, require_integer
 
-__all__ = ["Backend", "Csr", "Flaw", "csr_from_dicts", "describe", "select", "thread_count"]
+__all__ = [
+    "Backend",
+    "Csr",
+    "Flaw",
+    "Merge",
+    "Selection",
+    "Trait",
+    "csr_from_dicts",
+    "describe",
+    "select",
+    "thread_count",
+]
 
 _MAX_THREADS = 1024
 

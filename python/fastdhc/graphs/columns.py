@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastdhc._util.arrays import ranges
+from fastdhc._util.arrays import by_first_mention, from_objects, ranges
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 
@@ -20,26 +22,53 @@ _ANNOTATIONS = {
     "node_attributes": ("node", "attributes"),
 }
 _GAPS = {"labels": "", "attributes": np.nan, "requested_density": np.nan}
+PROPERTY = "property:"  # starts the key of a column of text that came with the graphs
+
+
+@dataclass(frozen=True)
+class CodedLabels:
+    """Labels as small integers that index `values`, which may hold some that are not used."""
+
+    codes: Array
+    values: Array
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Array | slice) -> "CodedLabels":
+        return CodedLabels(self.codes[rows], self.values)
+
+    def decode(self) -> Array:
+        return self.values.take(self.codes)
+
+    @staticmethod
+    def join(parts: Sequence["CodedLabels"]) -> "CodedLabels":
+        values, codes = by_first_mention([v for part in parts for v in part.values.tolist()])
+        codes = codes.astype(np.int16 if len(values) < 2**15 else np.int32)
+        recodings = np.split(codes, np.cumsum([len(part.values) for part in parts[:-1]]))
+        recoded = [own.take(part.codes) for own, part in zip(recodings, parts, strict=True)]
+        return CodedLabels(np.concatenate(recoded), from_objects(values))
 
 
 @dataclass(slots=True)
 class Columns:
     """Arrays by name. Any of them may be absent.
 
-    Graphs have "names", "targets" and "requested_density". Nodes have "names", "labels" and
-    "attributes". Edges have "weights", with a row for each entry of a draft or of `indices`.
+    Graphs have "names", "targets", "requested_density" and properties. Nodes have "names",
+    "attributes" and "labels", which may be CodedLabels. Edges have "weights", with a row for each
+    entry of a draft or of `indices`.
     """
 
     graphs: dict[str, Array] = field(default_factory=dict)
-    nodes: dict[str, Array] = field(default_factory=dict)
+    nodes: dict[str, Any] = field(default_factory=dict)
     edges: dict[str, Array] = field(default_factory=dict)
 
-    def map(self, change: Callable[[Array], Array]) -> "Columns":
-        """Return new columns, each passed through `change`."""
+    def read_only(self) -> "Columns":
+        """Return the same columns as views that cannot be written to."""
         return Columns(
-            {key: change(column) for key, column in self.graphs.items()},
-            {key: change(column) for key, column in self.nodes.items()},
-            {key: change(column) for key, column in self.edges.items()},
+            {key: read_only(column) for key, column in self.graphs.items()},
+            {key: read_only(column) for key, column in self.nodes.items()},
+            {key: read_only(column) for key, column in self.edges.items()},
         )
 
     def annotated(self, keyword: str, values: ArrayLike | None, offsets: Array) -> "Columns":
@@ -93,14 +122,14 @@ def join_tables(
 ) -> dict[str, Array]:
     """Set tables end to end. `positions(i)` numbers table i's rows, in case it has no names."""
     joined = {}
-    for key in set().union(*tables):
+    for key in dict.fromkeys(chain.from_iterable(tables)):
         pieces = []
         for part, table in enumerate(tables):
             if key in table:
                 pieces.append(table[key])
             elif key == "names":
                 pieces.append(positions(part))
-            elif key in _GAPS:
+            elif key in _GAPS or key.startswith(PROPERTY):
                 pieces.append(_gap(key, (len(positions(part)),)))
             elif len(positions(part)):
                 break  # the targets of only some graphs are of no use
@@ -121,7 +150,11 @@ def _checked(keyword: str, values: ArrayLike, n_rows: int, unit: str) -> Array:
     return column.astype(object) if column.dtype.kind in "US" else column
 
 
-def _stacked(key: str, pieces: list[Array]) -> Array:
+def _stacked(key: str, pieces: list[Any]) -> Any:
+    if key == "labels":
+        if all(isinstance(piece, CodedLabels) for piece in pieces):
+            return CodedLabels.join(pieces)
+        pieces = [p.decode() if isinstance(p, CodedLabels) else p for p in pieces]
     if len({piece.shape[1:] for piece in pieces}) > 1:
         pieces = [_as_rows(piece) for piece in pieces]
         width = max(piece.shape[1] for piece in pieces)
@@ -132,8 +165,16 @@ def _stacked(key: str, pieces: list[Array]) -> Array:
 
 
 def _gap(key: str, shape: tuple[int, ...]) -> Array:
-    filler = _GAPS.get(key, np.nan)
+    filler = "" if key.startswith(PROPERTY) else _GAPS.get(key, np.nan)
     return np.full(shape, filler, object if isinstance(filler, str) else float)
+
+
+def read_only(column: Any) -> Any:
+    """Return a view of an array that cannot be written to, or coded labels as they are."""
+    if isinstance(column, np.ndarray) and column.flags.writeable:
+        column = column.view()
+        column.setflags(write=False)
+    return column
 
 
 def _as_rows(column: Array) -> Array:

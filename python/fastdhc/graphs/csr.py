@@ -1,12 +1,16 @@
 """Array work on block-diagonal CSR: building, cutting and joining."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from fastdhc._backends import Csr
 from fastdhc._util.arrays import offsets_of, pack, ranges, sort_distinct
 from fastdhc._util.types import Array
+
+_MIN_COMPLETE = 8
+_LONG_RANGE = 128
 
 
 def nth_pair(positions: Array) -> tuple[Array, Array]:
@@ -24,12 +28,6 @@ def both_directions(sources: Array, targets: Array) -> Array:
     return sort_distinct(keys.reshape(-1))
 
 
-def from_keys(keys: Array, graph_offsets: Array) -> Csr:
-    """Compress distinct, ordered keys."""
-    indptr = offsets_of(np.bincount(keys >> 32, minlength=graph_offsets[-1]))
-    return Csr(indptr, keys.astype(np.int32), graph_offsets)
-
-
 def rows_of(indptr: Array) -> Array:
     """Return the row of each entry."""
     return np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
@@ -42,36 +40,101 @@ def edges(csr: Csr) -> tuple[Array, Array]:
     return rows.take(upper), csr.indices.take(upper)
 
 
+def count_entries_and_ends(csr: Csr) -> tuple[Array, Array]:
+    """Return for each graph its entries, and its rows that have any."""
+    indptr, _, offsets = csr
+    has_entries = indptr[1:] > indptr[:-1]
+    if len(offsets) == 2:
+        return indptr[-1:], np.array([np.count_nonzero(has_entries)])
+    return np.diff(indptr[offsets]), np.diff(offsets_of(has_entries)[offsets])
+
+
 def complete_graphs(csr: Csr) -> Array:
-    """Return the symmetric graphs in which 8 or more nodes have edges, and all these are joined."""
-    n_entries = np.diff(csr.indptr[csr.graph_offsets])
-    n_touched = np.diff(offsets_of(csr.indptr[1:] > csr.indptr[:-1])[csr.graph_offsets])
-    return np.flatnonzero((n_touched >= 8) & (n_entries == n_touched * (n_touched - 1)))
+    """Return the graphs in which 8 or more nodes have edges, and each of them one to all others."""
+    n_entries, n_ends = count_entries_and_ends(csr)
+    return np.flatnonzero((n_ends >= _MIN_COMPLETE) & (n_entries == n_ends * (n_ends - 1)))
+
+
+def find_unequal(csr: Csr, graphs: Array, weights: Array) -> int | None:
+    """Return the first of some graphs, all with entries, whose weights (but NaN) are unequal."""
+    if len(graphs) == 0:
+        return None
+    own = take_entries(csr, graphs, weights)
+    starts = offsets_of(_entry_ranges(csr, graphs)[1])[:-1]
+    unequal = np.fmin.reduceat(own, starts) < np.fmax.reduceat(own, starts)
+    return int(graphs[unequal.argmax()]) if unequal.any() else None
 
 
 def take(csr: Csr, graphs: Array) -> tuple[Csr, Array]:
     """Return the chosen graphs, and the former ids of their nodes."""
     indptr, indices, offsets = csr
-    starts, stops = offsets[graphs], offsets[graphs + 1]
-    new_offsets = offsets_of(stops - starts)
-    nodes = ranges(starts, stops - starts)
-    n_entries = indptr[stops] - indptr[starts]
-    new_indices = indices[ranges(indptr[starts], n_entries)]
-    new_indices += np.repeat((new_offsets[:-1] - starts).astype(np.int32), n_entries)
-    return Csr(offsets_of(indptr[nodes + 1] - indptr[nodes]), new_indices, new_offsets), nodes
+    starts = offsets[graphs]
+    n_nodes = offsets[graphs + 1] - starts
+    new_offsets, nodes = offsets_of(n_nodes), ranges(starts, n_nodes)
+    entry_starts, n_entries = _entry_ranges(csr, graphs)
+    new_indptr = np.zeros(len(nodes) + 1, np.int64)
+    indptr[1:].take(nodes, out=new_indptr[1:], mode="clip")
+    _shift(new_indptr[1:], n_nodes, offsets_of(n_entries)[:-1] - entry_starts)
+    new_indices = _take_ranges(indices, entry_starts, n_entries)
+    _shift(new_indices, n_entries, new_offsets[:-1] - starts)
+    return Csr(new_indptr, new_indices, new_offsets), nodes
+
+
+def take_entries(csr: Csr, graphs: Array, column: Array) -> Array:
+    """Return the chosen graphs' part of a column that lies beside the indices."""
+    return _take_ranges(column, *_entry_ranges(csr, graphs))
+
+
+def cut(csr: Csr, begin: int, end: int) -> tuple[Csr, slice, slice]:
+    """Return consecutive graphs, and where their nodes and their entries were."""
+    indptr, indices, offsets = csr
+    first, last = int(offsets[begin]), int(offsets[end])
+    entries = slice(int(indptr[first]), int(indptr[last]))
+    own_indptr = indptr[first : last + 1] - entries.start
+    part = Csr(own_indptr, indices[entries] - first, offsets[begin : end + 1] - first)
+    return part, slice(first, last), entries
 
 
 def join(parts: Sequence[Csr]) -> Csr:
     """Set batches one after the other."""
-    n_nodes = [len(part.indptr) - 1 for part in parts]
-    n_entries = [len(part.indices) for part in parts]
-    n_graphs = [len(part.graph_offsets) - 1 for part in parts]
-    node_starts, entry_starts = offsets_of(n_nodes)[:-1], offsets_of(n_entries)[:-1]
-    zero = np.zeros(1, np.int64)
-    indptr = np.concatenate([zero, *(part.indptr[1:] for part in parts)])
-    indptr[1:] += np.repeat(entry_starts, n_nodes)
-    indices = np.concatenate([np.empty(0, np.int32), *(part.indices for part in parts)])
-    indices += np.repeat(node_starts.astype(np.int32), n_entries)
-    offsets = np.concatenate([zero, *(part.graph_offsets[1:] for part in parts)])
-    offsets[1:] += np.repeat(node_starts, n_graphs)
+    if len(parts) == 1:
+        return parts[0]
+    indptrs, all_indices, all_offsets = zip(*parts, strict=True) if parts else ((), (), ())
+    n_nodes = np.fromiter(map(len, indptrs), np.int64, len(parts)) - 1
+    n_entries = np.fromiter(map(len, all_indices), np.int64, len(parts))
+    n_graphs = np.fromiter(map(len, all_offsets), np.int64, len(parts)) - 1
+    node_starts, zero = offsets_of(n_nodes)[:-1], np.zeros(1, np.int64)
+    indptr = np.concatenate([zero, *(own[1:] for own in indptrs)])
+    _shift(indptr[1:], n_nodes, offsets_of(n_entries)[:-1])
+    indices = np.concatenate([np.empty(0, np.int32), *all_indices])
+    _shift(indices, n_entries, node_starts)
+    offsets = np.concatenate([zero, *(own[1:] for own in all_offsets)])
+    _shift(offsets[1:], n_graphs, node_starts)
     return Csr(indptr, indices, offsets)
+
+
+def _entry_ranges(csr: Csr, graphs: Array) -> tuple[Array, Array]:
+    starts = csr.indptr[csr.graph_offsets[graphs]]
+    return starts, csr.indptr[csr.graph_offsets[graphs + 1]] - starts
+
+
+def _are_long(lengths: Array) -> bool:
+    """Whether a loop over the ranges beats an index for each of their items."""
+    return bool(lengths.sum() > _LONG_RANGE * len(lengths))
+
+
+def _take_ranges(values: Array, starts: Array, lengths: Array) -> Array:
+    if _are_long(lengths):
+        bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        return np.concatenate([values[begin:end] for begin, end in bounds])
+    return values.take(ranges(starts, lengths))
+
+
+def _shift(values: Array, lengths: Array, shifts: Array) -> None:
+    """Add a shift to each of the ranges that make up `values`."""
+    if _are_long(lengths // 8):
+        bounds = pairwise(offsets_of(lengths).tolist())
+        for (begin, end), shift in zip(bounds, shifts.tolist(), strict=True):
+            values[begin:end] += shift
+    else:
+        values += np.repeat(shifts.astype(values.dtype), lengths)

@@ -1,5 +1,6 @@
 """Graphs as a reader or an adapter finds them: plain data, to which no option has been applied."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -50,7 +51,7 @@ class Origin(NamedTuple):
         elif self.first_graph is not None:
             name = f"graph {self.first_graph + graph + 1}"
         else:
-            return self.where
+            return self.where or "the graph"
         return f"{self.where}, {name}" if self.where else name
 
     def columns(self) -> Columns:
@@ -58,18 +59,25 @@ class Origin(NamedTuple):
         return Columns({} if self.names is None else {"names": self.names})
 
 
+class _HasGraphs:
+    """Not a dataclass, so that each kind of draft can take `graph_offsets`, or work it out."""
+
+    graph_offsets: Array  # each graph's first node, and then the total
+
+
 @dataclass(kw_only=True)
-class Draft:
+class Draft(_HasGraphs):
     """What all drafts have: the batch's columns, and what a message needs to name a place."""
 
     where: str
     first_graph: int = 0  # graphs of the same source that came before this draft
     columns: Columns = field(default_factory=Columns)
     lines: Lines | None = None  # of each entry, or of each row of a matrix
+    skipped: Sequence[str] = ()  # a message for each record that `skip_bad` left out
 
     @property
     def n_graphs(self) -> int:
-        raise NotImplementedError
+        return len(self.graph_offsets) - 1
 
     def name_graph(self, graph: int) -> str:
         """Return what messages call a graph."""
@@ -85,13 +93,8 @@ class Matrices(Draft):
     stack: Array
     first_column: int = 1  # the number that column 0 has in the file, if there are `lines`
 
-    @property
-    def n_graphs(self) -> int:
-        return len(self.stack)
-
-    @property
-    def graph_offsets(self) -> Array:
-        return np.arange(len(self.stack) + 1) * self.stack.shape[1]
+    def __post_init__(self) -> None:
+        self.graph_offsets = np.arange(len(self.stack) + 1) * self.stack.shape[1]
 
 
 @dataclass
@@ -106,16 +109,12 @@ class Entries(Draft):
     rows: Array
     cols: Array
 
-    @property
-    def n_graphs(self) -> int:
-        return len(self.graph_offsets) - 1
-
 
 @dataclass
 class Adjacency(Draft):
     """Graphs that are already simple, with sorted rows. Unless `directed`, they are symmetric.
 
-    Weights, if there are any, are in `columns.edges`, beside `csr.indices`.
+    Weights, if there are any, are positive float64 in `columns.edges`, beside `csr.indices`.
     """
 
     csr: Csr
@@ -123,10 +122,5 @@ class Adjacency(Draft):
     repeated_edges: int = 0
     directed: bool = False
 
-    @property
-    def n_graphs(self) -> int:
-        return len(self.csr.graph_offsets) - 1
-
-    @property
-    def graph_offsets(self) -> Array:
-        return self.csr.graph_offsets
+    def __post_init__(self) -> None:
+        self.graph_offsets = self.csr.graph_offsets

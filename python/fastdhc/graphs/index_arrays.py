@@ -13,9 +13,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.limits import MAX_NODES, check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs import csr
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Entries, Meaning, Origin
+from fastdhc.graphs.drafts import Adjacency, Columns, Entries, Meaning, Origin
 from fastdhc.graphs.options import InputOptions
 
 
@@ -28,15 +26,15 @@ class SparseArrays(NamedTuple):
     data: Array
 
 
-def from_raw_csr(
+def draft_csr(
     indptr: ArrayLike,
     indices: ArrayLike,
     graph_offsets: ArrayLike | None,
-    symmetrize: bool,
-    n_threads: int | None,
-    backend: str | None,
-) -> GraphBatch:
-    """Implements GraphBatch.from_csr."""
+    weights: ArrayLike | None,
+    directed: bool,
+    options: InputOptions,
+) -> Adjacency | Entries:
+    """Draft raw CSR arrays: as they are, and without a copy, if they need no cleaning."""
     indptr, indices = _integers("indptr", indptr, np.int64), _integers("indices", indices, np.int32)
     n_nodes = len(indptr) - 1
     if n_nodes < 0:
@@ -45,19 +43,25 @@ def from_raw_csr(
     given = [0, n_nodes] if graph_offsets is None else graph_offsets
     offsets = _integers("graph_offsets", given, np.int64).copy()
     _check_rises("graph_offsets", offsets, n_nodes, "nodes")
+    weights = None if weights is None else _weights(weights, len(indices))
+    edge_columns = {} if weights is None else {"weights": weights}
 
-    batch = GraphBatch(Csr(indptr, indices, offsets))
-    flaw = _backends.select(backend).check(batch.csr, _backends.thread_count(n_threads))
-    if flaw == Flaw.NONE:
-        return batch
+    arrays = Csr(indptr, indices, offsets)
+    flaw = _backends.select(options.backend).check(arrays, options.thread_count, weights)
+    is_simple = flaw == Flaw.NONE or (flaw == Flaw.ASYMMETRIC and (directed or options.directed))
+    is_positive = weights is None or weights.min(initial=1) > 0
+    if is_simple and is_positive and (weights is None or options.symmetrize != "sum"):
+        has_arcs = directed or flaw == Flaw.ASYMMETRIC
+        return Adjacency(arrays, directed=has_arcs, where="", columns=Columns(edges=edge_columns))
     _check_rises("indptr", indptr, len(indices), "indices")
     n_entries = np.diff(indptr[offsets])
     starts = np.repeat(offsets[:-1], n_entries)
     local = (csr.rows_of(indptr) - starts, indices - starts)
-    draft = local_entries(
-        Meaning.MIRRORED, np.diff(offsets), n_entries, *local, Origin("", np.arange(len(n_entries)))
-    )
-    return build(draft, InputOptions(symmetrize=symmetrize))
+    meaning = Meaning.ARCS if directed else Meaning.MIRRORED
+    origin = Origin("", np.arange(len(n_entries)))
+    draft = local_entries(meaning, np.diff(offsets), n_entries, *local, origin)
+    draft.columns = Columns(edges=edge_columns)
+    return draft
 
 
 def local_entries(
@@ -85,7 +89,7 @@ def local_entries(
                 "indices and the number of nodes"
             )
     starts = np.repeat(offsets[:-1], n_entries)
-    rows, cols = (np.add(ids, starts, dtype=np.int64, casting="unsafe") for ids in (rows, cols))
+    rows, cols = (np.add(ids, starts, dtype=np.int32, casting="unsafe") for ids in (rows, cols))
     return Entries(meaning, offsets, rows, cols, where=origin.where, columns=origin.columns())
 
 
@@ -149,6 +153,16 @@ def _integers(name: str, values: ArrayLike, dtype: type[np.signedinteger]) -> Ar
             if not 0 <= extreme <= np.iinfo(dtype).max:
                 raise InputError(f"{name} holds {extreme}; nodes are numbered 0 to {MAX_NODES:,}")
     return np.require(array, dtype, ["C", "A"])
+
+
+def _weights(values: ArrayLike, n_entries: int) -> Array:
+    array = np.asarray(values)
+    if array.shape != (n_entries,) or array.dtype.kind not in "buif":
+        raise InputError(
+            f"weights must be {n_entries:,} real numbers, one beside each of the indices, and not "
+            f"{array.shape} of {array.dtype}"
+        )
+    return np.require(array, np.float64, ["C", "A"])
 
 
 def _check_rises(name: str, offsets: Array, total: int, unit: str) -> None:

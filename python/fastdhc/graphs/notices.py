@@ -12,6 +12,7 @@ from fastdhc.graphs.drafts import Draft, Entries, Meaning
 from fastdhc.graphs.options import InputOptions
 
 _DENSITY_TOLERANCE = 0.1
+_MAX_SHOWN = 20
 
 
 @dataclass
@@ -38,9 +39,11 @@ class Notices:
     missed_densities: dict[float, _Range] = field(default_factory=dict)
     edge_list_sizes: _Range = field(default_factory=_Range)
     look_alike_names: str = ""
+    skipped: list[str] = field(default_factory=list)
 
     def note(self, draft: Draft, batch: GraphBatch, options: InputOptions) -> None:
         """Look at the graphs that were built from a draft."""
+        self.skipped += draft.skipped
         for position, density in enumerate(options.densities):
             self._note_density(batch, slice(position, None, len(options.densities)), density)
         if isinstance(draft, Entries) and draft.meaning is Meaning.LISTED:
@@ -52,12 +55,18 @@ class Notices:
         """Take in what was noted of a later part of the same call."""
         for density, achieved in other.missed_densities.items():
             self.missed_densities.setdefault(density, _Range()).add(achieved)
+        self.skipped += other.skipped
         self.edge_list_sizes.add(other.edge_list_sizes)
         self.look_alike_names = self.look_alike_names or other.look_alike_names
 
     def warn(self, stacklevel: int = 2) -> None:
         """Give one warning for each kind of notice."""
         messages = [self.look_alike_names] if self.look_alike_names else []
+        if self.skipped:
+            shown = "".join(f"\n  {record}" for record in self.skipped[:_MAX_SHOWN])
+            n_more = len(self.skipped) - _MAX_SHOWN
+            more = f"\n  and {n_more:,} more" if n_more > 0 else ""
+            messages.append(f"skipped {len(self.skipped):,} of the records:{shown}{more}")
         if self.missed_densities:
             missed = "; ".join(
                 f"density={density:g} gave {achieved.low:.3g} to {achieved.high:.3g} in "

@@ -1,18 +1,18 @@
-"""The options that say how input becomes simple undirected graphs."""
+"""The options that say how input becomes simple graphs."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
-from fractions import Fraction
 from functools import cached_property
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Literal
 
 import numpy as np
 
+from fastdhc import _backends
+from fastdhc._backends import Merge
 from fastdhc._util.errors import InputError, require_integer
-from fastdhc._util.types import Array
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +23,7 @@ class InputOptions:
     threshold: float | None = None
     absolute: bool = False
     symmetrize: bool | Literal["max", "mean", "sum"] = False
+    repeated: Literal["max", "sum"] = "max"
     directed: bool = False
     weighted: bool = False
     nan: Literal["raise", "drop"] = "raise"
@@ -56,22 +57,75 @@ class InputOptions:
         return cls(**keywords)
 
     def __post_init__(self) -> None:
-        if self.density is not None:
-            if self.threshold is not None:
-                raise InputError("density= and threshold= both choose the edges: give one of them")
-            if not self.densities or not all(_is_real(d) and 0 <= d <= 1 for d in self.densities):
-                raise InputError(
-                    f"density={self.density!r} is not usable: give the share of node pairs to "
-                    "keep, from 0 to 1, such as 0.1 for 10%"
-                )
-        if self.threshold is not None and not _is_real(self.threshold):
-            raise InputError(f"threshold={self.threshold!r} is not usable: give a number")
-        if self.nan not in ("raise", "drop"):
-            raise InputError(f'nan={self.nan!r} is not usable: give "raise" or "drop"')
-        if self.format not in (None, "matrix", "edgelist"):
-            raise InputError(f'format={self.format!r} is not usable: give "matrix" or "edgelist"')
+        self._check_values()
+        self._check_combinations()
+
+    def _check_values(self) -> None:
+        for name, choices in _CHOICES.items():
+            value = getattr(self, name)
+            if isinstance(value, np.bool_):
+                object.__setattr__(self, name, value := bool(value))
+            if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
+                usable = " or ".join(repr(choice) for choice in choices if choice is not None)
+                raise _unusable(name, value, usable.replace("'", '"'))
+        for name, (is_usable, usable) in _KINDS.items():
+            if (value := getattr(self, name)) is not None and not is_usable(value):
+                raise _unusable(name, value, usable)
         if self.n_nodes is not None:
             require_integer("n_nodes", self.n_nodes, 0)
+        if self.n_threads is not None:
+            require_integer("n_threads", self.n_threads, 1)
+        if self.backend is not None:
+            _backends.select(self.backend)
+
+    def _check_combinations(self) -> None:
+        if self.density is not None and self.threshold is not None:
+            raise InputError("density= and threshold= both choose the edges: give one of them")
+        if self.directed and self.symmetrize:
+            raise InputError(
+                "directed=True (which mode= implies) keeps the directions, and symmetrize= merges "
+                "them: give one of them"
+            )
+        if self.weighted and self.threshold is not None and self.threshold < 0:
+            raise InputError(
+                f"threshold={self.threshold} keeps negative weights, and weighted=True needs "
+                "positive ones: give threshold=0, or absolute=True"
+            )
+        if not self.uses_weights:
+            for name in self.given & {"weight", "absolute", "repeated"}:
+                raise InputError(
+                    f"nothing would use {name}={getattr(self, name)!r}: pass weighted=True to keep "
+                    "the weights, or density= or threshold= to choose edges by them"
+                )
+        if self.timeseries is not None:
+            for name in self.given & {"format", "ends", "n_nodes", "weight", "smiles"}:
+                raise InputError(
+                    f"timeseries= says that the input holds signals, so {name}= cannot apply: give "
+                    "one of them"
+                )
+        if self.format == "matrix":
+            for name in self.given & {"ends", "n_nodes"}:
+                raise InputError(f'{name}= is for edge lists, so drop it, or format="matrix"')
+
+    @cached_property
+    def given(self) -> frozenset[str]:
+        """The options that are not at their defaults."""
+        return frozenset(
+            field.name
+            for field in fields(self)
+            if (value := getattr(self, field.name)) is not None
+            and (field.default is None or value != field.default)
+        )
+
+    @cached_property
+    def thread_count(self) -> int:
+        """The threads that a kernel may use."""
+        return _backends.thread_count(self.n_threads)
+
+    @property
+    def merge_of_directions(self) -> Merge:
+        """How a pair's two directions become one weight."""
+        return _MERGES.get(self.symmetrize, Merge.LARGEST)
 
     @cached_property
     def densities(self) -> tuple[float, ...]:
@@ -89,15 +143,57 @@ class InputOptions:
         return self.selects or self.weighted
 
 
-def strongest(values: Array, n_nodes: int, density: float) -> Array:
-    """Mark the positive values among the strongest share of a graph's pairs, with all ties."""
-    # The decimal that the user wrote, since 0.35 * 10 in binary falls short of 3.5.
-    wanted = math.floor(Fraction(str(density)) * math.comb(n_nodes, 2) + Fraction(1, 2))
-    if wanted == 0:
-        return np.zeros(len(values), bool)
-    cutoff = np.partition(values, -wanted)[-wanted] if wanted < len(values) else 0
-    return values >= cutoff if cutoff > 0 else values > 0
-
-
 def _is_real(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and not math.isnan(value)
+
+
+def _is_density(value: Any) -> bool:
+    shares = np.array(value, object).ravel()
+    return len(shares) > 0 and all(_is_real(share) and 0 <= share <= 1 for share in shares)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and value != ""
+
+
+def _is_column(value: object) -> bool:
+    is_position = isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
+    return isinstance(value, str) or is_position
+
+
+def _is_pair_of_columns(value: object) -> bool:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        return False
+    return all(map(_is_column, value)) and bool(value[0] != value[1])
+
+
+def _is_keys(value: object) -> bool:
+    keys = value if isinstance(value, list | tuple) else [value]
+    return len(keys) > 0 and all(map(_is_text, keys))
+
+
+def _unusable(name: str, value: object, usable: str) -> InputError:
+    return InputError(f"{name}={value!r} is not usable: give {usable}")
+
+
+_MERGES: dict[object, Merge] = {"mean": Merge.MEAN, "sum": Merge.SUM}
+_CHOICES: dict[str, tuple[object, ...]] = {
+    **dict.fromkeys(("absolute", "directed", "weighted", "skip_bad"), (True, False)),
+    "symmetrize": (True, False, "max", "mean", "sum"),
+    "repeated": ("max", "sum"),
+    "nan": ("raise", "drop"),
+    "format": (None, "matrix", "edgelist"),
+    "header": (None, True, False),
+    "timeseries": (None, "columns", "rows"),
+}
+_A_COLUMN = (_is_column, "a name, or a position from 0")
+_KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "density": (_is_density, "the share of node pairs to keep, from 0 to 1, such as 0.1 for 10%"),
+    "threshold": (_is_real, "a number"),
+    "delimiter": (_is_text, 'the character between cells, such as ";"'),
+    "ends": (_is_pair_of_columns, "two different columns, by name or by position from 0"),
+    "pattern": (_is_text, 'a glob, such as "*.csv"'),
+    "node_attributes": (_is_keys, "a key, or a list of keys"),
+    **dict.fromkeys(("by", "smiles", "weight"), _A_COLUMN),
+    **dict.fromkeys(("variable", "names", "node_label"), (_is_text, "a name")),
+}

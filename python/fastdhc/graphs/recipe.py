@@ -18,7 +18,15 @@ Recipe: TypeAlias = Mapping[str, Any]
 SELECTION = ("density", "threshold", "absolute")
 _KIND = ("directed", "weighted")
 # Some input needs these and other input does not, so they count only where they were given.
-_WHERE_GIVEN = ("symmetrize", "nan", "weight", "node_label", "node_attributes", "n_nodes")
+_WHERE_GIVEN = (
+    "symmetrize",
+    "repeated",
+    "nan",
+    "weight",
+    "node_label",
+    "node_attributes",
+    "n_nodes",
+)
 
 
 def recipe_of(options: InputOptions, has_weights: bool) -> Recipe:

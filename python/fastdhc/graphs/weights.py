@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from fastdhc._util.errors import InputError
+from fastdhc._util.errors import InputError, NoWeightsError
 from fastdhc.graphs.options import InputOptions
 
 Key = TypeVar("Key")
@@ -29,7 +29,7 @@ def choose_weight(
             )
     if options.weight is not None:
         remedy = f"choose weight= among {keys}" if keys else "its edges have no values at all"
-        raise InputError(f"{where}: has no weights called {options.weight!r}; {remedy}")
+        raise NoWeightsError(f"{where}: has no weights called {options.weight!r}; {remedy}")
     if options.uses_weights:
         raise no_weights_error(where, options, keys)
     return None
@@ -44,4 +44,4 @@ def no_weights_error(where: str, options: InputOptions, keys: Sequence[object] =
     else:
         option = "weighted=True"
     remedy = f"name them with weight=, among {list(keys)}, or " if keys else ""
-    return InputError(f"{where}: has no weights for {option}; {remedy}drop {option}")
+    return NoWeightsError(f"{where}: has no weights for {option}; {remedy}drop {option}")

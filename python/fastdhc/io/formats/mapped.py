@@ -1,4 +1,4 @@
-"""Graphs too large to read: a folder of two CSR arrays, which are mapped and never copied."""
+"""Graphs too large to read: a folder of CSR arrays, which are mapped and never copied."""
 
 from collections.abc import Iterator
 
@@ -6,35 +6,36 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
-from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.drafts import Adjacency, Columns, Draft
+from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.index_arrays import draft_csr
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.source import Source, parsed_as
 
 FILES = {"indptr.npy", "indices.npy"}
+OFFSETS_FILE = "graph_offsets.npy"
 NAMES_FILE = "node_names.npy"
+WEIGHTS_FILE = "weights.npy"
+DIRECTED_FILE = "directed"  # empty: it says that each row holds the arcs that leave its node
 
 
-def read_mapped(source: Source, rules: InputOptions) -> Iterator[Draft]:
-    def mapped(name: str) -> Array | None:
-        if not (source.path / name).exists():
-            return None
+def read_mapped(source: Source, options: InputOptions) -> Iterator[Draft]:
+    def mapped(name: str) -> Array:
         with parsed_as(source, "NumPy"):
             return np.asarray(np.lib.format.open_memmap(source.path / name, mode="r"))
 
-    if rules.selects:
-        raise InputError(f"{source.label}: has no weights; drop density= and threshold=")
-    arrays = [mapped(name) for name in ("indptr.npy", "indices.npy", "graph_offsets.npy")]
+    def mapped_if_present(name: str) -> Array | None:
+        return mapped(name) if (source.path / name).exists() else None
+
+    indptr, indices = mapped("indptr.npy"), mapped("indices.npy")
+    offsets, weights, names = map(mapped_if_present, (OFFSETS_FILE, WEIGHTS_FILE, NAMES_FILE))
+    directed = (source.path / DIRECTED_FILE).exists()
     try:
-        batch = GraphBatch.from_csr(*arrays, symmetrize=rules.symmetrize)  # type: ignore[arg-type]
+        draft = draft_csr(indptr, indices, offsets, weights, directed, options)
     except InputError as error:
         raise InputError(f"{source.label}: {error}") from error
-    names = mapped(NAMES_FILE)
-    if names is not None and names.shape != (len(batch.indptr) - 1,):
-        raise InputError(f"{source.label}: {NAMES_FILE} is not one name a node; remove it")
-    yield Adjacency(
-        batch.csr,
-        *batch.cleaning[:2],
-        where=source.label,
-        columns=Columns(nodes={} if names is None else {"names": names}),
-    )
+    draft.where = source.label
+    if names is not None:
+        if names.shape != (len(indptr) - 1,):
+            raise InputError(f"{source.label}: {NAMES_FILE} is not one name a node; remove it")
+        draft.columns.nodes["names"] = names
+    yield draft

@@ -1,0 +1,73 @@
+"""From any draft to its edges: the input rules first, and then the selection."""
+
+import numpy as np
+
+from fastdhc._util.arrays import owner_of
+from fastdhc.graphs import csr, refusals
+from fastdhc.graphs.dense import edges_of_matrices
+from fastdhc.graphs.drafts import Adjacency, Draft, Entries, Matrices, Meaning
+from fastdhc.graphs.edges import Cleaning, Edges
+from fastdhc.graphs.options import InputOptions
+from fastdhc.graphs.selection import select_sparse
+from fastdhc.graphs.sparse import edges_of_entries
+from fastdhc.graphs.weights import no_weights_error
+
+
+def find_edges(draft: Draft, options: InputOptions) -> Edges:
+    """Return the edges that the options ask for. Each graph comes once for each density."""
+    if isinstance(draft, Matrices):
+        edges = edges_of_matrices(draft, options)
+    else:
+        if isinstance(draft, Entries):
+            edges = edges_of_entries(draft, options)
+        else:
+            assert isinstance(draft, Adjacency)
+            edges = _edges_of_adjacency(draft, options)
+        if options.selects:
+            given = draft.columns.edges.get("weights", np.empty(0))
+            edges = select_sparse(edges, given.dtype, options)
+    if not options.weighted:
+        return Edges(edges.csr, None, edges.cleaning)
+    _refuse_infinite_weights(draft, edges, options)
+    return edges
+
+
+def _edges_of_adjacency(draft: Adjacency, options: InputOptions) -> Edges:
+    cleaning = Cleaning(draft.self_loops, draft.repeated_edges)
+    indptr, indices, offsets = draft.csr
+    weights = draft.columns.edges.get("weights")
+    if options.uses_weights and weights is None:
+        if len(indices):
+            graph = int(owner_of(indices[0], offsets))
+            raise no_weights_error(draft.name_graph(graph), options)
+        weights = np.empty(0)
+    if draft.directed and not options.directed:
+        if not options.symmetrize:
+            raise refusals.directed_graph(draft)
+        arcs = Entries(
+            Meaning.ARCS,
+            offsets,
+            csr.rows_of(indptr),
+            indices,
+            where=draft.where,
+            first_graph=draft.first_graph,
+            columns=draft.columns,
+        )
+        return edges_of_entries(arcs, options)._replace(cleaning=cleaning)
+    if weights is not None and not options.uses_weights:
+        complete = csr.complete_graphs(draft.csr)
+        if (graph := csr.find_unequal(draft.csr, complete, weights)) is not None:
+            raise refusals.all_pairs_weighted(draft, graph)
+    return Edges(draft.csr, weights, cleaning)
+
+
+def _refuse_infinite_weights(draft: Draft, edges: Edges, options: InputOptions) -> None:
+    assert edges.weights is not None
+    if edges.weights.max(initial=0) < np.inf:
+        return
+    indptr, indices, offsets = edges.csr
+    entry = int(edges.weights.argmax())
+    result = int(owner_of(indices[entry], offsets))
+    shift = draft.graph_offsets[result // (len(options.densities) or 1)] - offsets[result]
+    row, col = owner_of(entry, indptr) + shift, indices[entry] + shift
+    raise refusals.infinite_weight(draft, int(row), int(col))
