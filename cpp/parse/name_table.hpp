@@ -2,6 +2,7 @@
 // full, over one array of bytes. It takes 28 to 44 bytes a name beside the names.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -21,8 +22,10 @@ class StringList {
   offset_t size() const { return std::ssize(offsets_) - 1; }
 
   std::string_view operator[](offset_t i) const {
-    return {bytes_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]};
+    return {address(i), offsets_[i + 1] - offsets_[i]};
   }
+
+  const char* address(offset_t i) const { return bytes_.data() + offsets_[i]; }  // i <= size()
 
   void push_back(std::string_view text) {
     bytes_ += text;
@@ -52,7 +55,12 @@ class NameTable {
   std::uint32_t hash(index_t number) const { return hashes_[number]; }
 
   // Fetches what insert() will look at first.
-  void expect(std::uint32_t hash) const { prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  FASTDHC_INLINE void expect(std::uint32_t hash) const { prefetch(&slots_[hash & (slots_.size() - 1)]); }
+
+  // Fetches what it will look at next, once that has come.
+  FASTDHC_INLINE void expect_name(std::uint32_t hash) const {
+    prefetch(names_.address(std::max(slots_[hash & (slots_.size() - 1)].number, 0)));
+  }
 
   // Returns the name's number, which is size() - 1 if it is new.
   index_t insert(std::string_view name, std::uint32_t hash) {

@@ -236,9 +236,9 @@ void NameCoder::code(const Cell& cell, index_t* code) {
 }
 
 void NameCoder::flush() {
-  for (const Pending& cell : std::span(pending_).first(std::exchange(n_pending_, 0))) {
-    *cell.code = ~table_.insert(cell.name, cell.hash);
-  }
+  const std::span<const Pending> cells(pending_.data(), std::exchange(n_pending_, 0));
+  for (const Pending& cell : cells) table_.expect_name(cell.hash);
+  for (const Pending& cell : cells) *cell.code = ~table_.insert(cell.name, cell.hash);
 }
 
 Coded number_names(Buffer<index_t> codes, offset_t n_columns, offset_t n_slots,

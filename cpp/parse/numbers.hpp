@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <version>
@@ -45,10 +47,29 @@ FASTDHC_INLINE inline const char* read_comma_numeral(const char* at, const char*
   return stop ? at + (stop - pointed) : nullptr;
 }
 
-// Reads digits, with no sign, up to 2^32 - 1.
+// Reads digits, with no sign, up to 2^32 - 1. Most ids have fewer than eight, which are joined in
+// one word: in pairs, in fours, and all. The library's loop would mispredict its end.
 FASTDHC_INLINE inline const char* read_natural(const char* at, const char* end,
                                                std::uint32_t& value) {
-  const auto [stop, error] = std::from_chars(at, end, value);
+  if (std::endian::native == std::endian::little && end - at >= 8) {
+    constexpr std::uint64_t kEachByte = 0x0101010101010101;
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, sizeof word);
+    word ^= '0' * kEachByte;
+    const std::uint64_t above_nine = (word | (word + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte;
+    const int n_digits = std::countr_zero(above_nine) / 8;
+    if (n_digits == 0) return nullptr;
+    if (n_digits < 8) {
+      word <<= 64 - 8 * n_digits;
+      word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+      word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+      value = static_cast<std::uint32_t>(word * 10000 + (word >> 32));
+      return at + n_digits;
+    }
+  }
+  std::uint32_t longer = 0;  // so that `value` can stay in a register
+  const auto [stop, error] = std::from_chars(at, end, longer);
+  value = longer;
   return error == std::errc{} ? stop : nullptr;
 }
 

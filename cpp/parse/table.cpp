@@ -10,20 +10,25 @@
 namespace fastdhc {
 namespace {
 
-// Cuts the row's cell of that column, if it has one.
-std::optional<Cell> cut_cell(Scanner& scanner, offset_t column, const RowShape& shape) {
-  const offset_t n_roles = std::ssize(shape.roles);
-  if (scanner.has_cell() && column >= n_roles && scanner.at_mark()) scanner.skip_line();
-  if (!scanner.has_cell()) return std::nullopt;
-  if (shape.rest == Rest::join && column == n_roles - 1) return scanner.rest_of_line();
-  return scanner.next_cell();
+// Whether the row has a cell in that column. Past the last role, a comment mark ends it.
+bool has_cell(Scanner& scanner, offset_t column, const RowShape& shape) {
+  if (scanner.has_cell() && column >= std::ssize(shape.roles) && scanner.at_mark()) {
+    scanner.skip_line();
+  }
+  return scanner.has_cell();
+}
+
+Cell cut_cell(Scanner& scanner, offset_t column, const RowShape& shape) {
+  const bool joins = shape.rest == Rest::join && column == std::ssize(shape.roles) - 1;
+  return joins ? scanner.rest_of_line() : scanner.next_cell();
 }
 
 // Passes the row, unless it has a filled cell.
 bool skip_blank_row(Scanner& scanner, const RowShape& shape) {
   Scanner ahead = scanner;
-  for (offset_t column = 0; const auto cell = cut_cell(ahead, column, shape); ++column) {
-    if (!cell->text.empty() || cell->has_open_quote) return false;
+  for (offset_t column = 0; has_cell(ahead, column, shape); ++column) {
+ const Cell cell = cut_cell(ahead, column, shape);
+    if (!cell.text.empty() || cell.has_open_quote) return false;
   }
   scanner = ahead;
   return true;
@@ -33,9 +38,10 @@ bool skip_blank_row(Scanner& scanner, const RowShape& shape) {
 std::optional<Fault> finish_row(Scanner& scanner, offset_t column, offset_t line,
                                 const RowShape& shape) {
   bool too_long = false;
-  for (; const auto cell = cut_cell(scanner, column, shape); ++column) {
-    if (cell->has_open_quote) return Fault{FaultKind::open_quote, line, column};
-    too_long |= column >= std::ssize(shape.roles) && !cell->text.empty();
+  for (; has_cell(scanner, column, shape); ++column) {
+ const Cell cell = cut_cell(scanner, column, shape);
+    if (cell.has_open_quote) return Fault{FaultKind::open_quote, line, column};
+    too_long |= column >= std::ssize(shape.roles) && !cell.text.empty();
   }
   if (column >= shape.min_cells && !(too_long && shape.rest == Rest::fault)) return std::nullopt;
   return Fault{.kind = FaultKind::ragged, .line = line, .n_cells = column};
@@ -203,7 +209,7 @@ class TableParser {
                      offset_t slot, int worker, std::optional<Fault>& fault) {
     const offset_t position = &column - columns_.data();
     n_cells += scanner.has_cell();
-    const Cell cell = cut_cell(scanner, position, shape_).value_or(Cell{});
+    const Cell cell = scanner.has_cell() ? cut_cell(scanner, position, shape_) : Cell{};
     if (cell.has_open_quote) {
       fault = Fault{FaultKind::open_quote, line, position};
       return false;
