@@ -20,6 +20,7 @@ def parse(text):
     return [row[0] for row in rows], np.array([row[1:] for row in rows], float)
 
 
+@pytest.mark.filterwarnings("ignore:a density could not be reached")
 @pytest.mark.parametrize("name", EXPECTED)
 def test_expected_values(data, cli, name):
     expected = dict(EXPECTED[name])

@@ -51,7 +51,7 @@ class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[cal
 
     def transform(self, X: Graphs) -> GraphBatch:
         """Return one graph for each matrix."""
-        return GraphBatch.concatenate(list(iter_any(X, self.fit(X).get_params())))
+        return GraphBatch.concatenate(list(iter_any(X, InputOptions(**self.fit(X).get_params()))))
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """Let a pipeline set its output. This step's stays a GraphBatch."""

@@ -9,7 +9,11 @@ from fastdhc.io import external_sort
 def test_converted_list_equals_the_list(tmp_path, monkeypatch, weighted):
     monkeypatch.setattr(external_sort, "_BYTES_A_BLOCK", 2000)
     monkeypatch.setattr(external_sort, "_KEYS_A_MERGE", 300)
-    rows = np.random.default_rng(0).integers(0, [200, 200, 3], (3000, 3)) * [10**10, 10**10, 1]
+    rows = np.random.default_rng(0).integers(0, [200, 200, 3], (3000, 3)) * [10**10, 10**10, 1] + [
+        0,
+        0,
+        1,
+    ]
     np.savetxt(tmp_path / "edges.txt.gz", rows[:, : 2 + weighted], "%d", header="a comment")
     fastdhc.convert_edge_list(tmp_path / "edges.txt.gz", tmp_path / "mapped")
 

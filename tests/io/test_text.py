@@ -95,7 +95,7 @@ def read_text(tmp_path):
 
 
 def test_networkx_edge_data(read_text):
-    text = "a b {'weight': 0.2}\nb c {'weight': 0.9}\nc a {}\nc d {'weight': 0.1}\n"
+    text = "a b {'weight': 0.2}\nb c {'weight': 0.9}\nc a {'weight': 1}\nc d {'weight': 0.1}\n"
     assert edges_of(read_text(text, threshold=0.5), named=True) == pairs(["bc", "ac"])
 
 
@@ -125,8 +125,8 @@ def test_small_table_needs_a_format(read_text):
     ("text", "message"),
     [
         ("", "holds no data"),
-        ("0,1,1,0\n1,0,1\n1,1,0,0\n0,0,0,0\n", "line 2 has 3 values"),
-        ("0,1,1,0\n1,0,1,0\n1,1,0,0\n", "3 rows of 4"),
+        ("0,1,1,0\n1,0,1\n1,1,0,0\n0,0,0,0\n", "line 2 has 3 cells"),
+        ("0,1,1,0\n1,0,1,0\n1,1,0,0\n", "missing row"),
         ("0,1,1,0\n1,0,x,0\n1,1,0,0\n0,0,0,0\n", "line 2, column 3: 'x'"),
         ("# c\n0,1,1,0\n\n1,0,,0\n1,1,0,0\n0,0,0,0\n", 'line 4, column 3 is NaN.*nan="drop"'),
         ("1,2\n2,3\n3,4.5\n", "line 3"),

@@ -7,13 +7,13 @@ import pytest
 import fastdhc
 from fastdhc._util import limits
 from fastdhc.adapters import objects
-from fastdhc.io import reading
+from fastdhc.io import pipeline
 from fastdhc.streaming import spool
 
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    for module in objects, reading:
+    for module in objects, pipeline:
         monkeypatch.setattr(module, "CHUNK_GRAPHS", 5)
 
 

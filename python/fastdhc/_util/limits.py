@@ -8,6 +8,7 @@ MAX_RESULT_CELLS = 2**32
 MAX_PADDED_CELLS = 2**27
 ALWAYS_ALLOWED_WIDTH = 256
 ALWAYS_ALLOWED_EXPANSION = 2**30
+ALWAYS_ALLOWED_SHEET_CELLS = 2**24
 MAX_EXPANSION_RATIO = 100
 
 
@@ -50,4 +51,13 @@ def check_expansion(where: str, packed_bytes: int, unpacked_bytes: int) -> None:
         raise InputError(
             f"{where}: unpacks to more than 1 GiB and {MAX_EXPANSION_RATIO} times its size, "
             "which is past the limit; if that is as it should be, unpack it first"
+        )
+
+
+def check_sheet_size(where: str, n_cells: int, n_filled: int) -> None:
+    """Refuse a sheet whose few filled cells span a huge grid."""
+    if n_cells > max(ALWAYS_ALLOWED_SHEET_CELLS, MAX_EXPANSION_RATIO * n_filled):
+        raise InputError(
+            f"{where}: {n_filled:,} filled cells spread over {n_cells:,} are past the limit; "
+            "clear the stray cells, or write the graph as an edge list"
         )

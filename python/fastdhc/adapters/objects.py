@@ -4,7 +4,6 @@ import functools
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from numbers import Number
 from typing import Any
@@ -17,15 +16,15 @@ from fastdhc._util.types import Graphs
 from fastdhc.adapters import pyg
 from fastdhc.adapters.igraph import draft_igraph
 from fastdhc.adapters.networkx import draft_networkx
+from fastdhc.adapters.pandas import draft_frame
 from fastdhc.adapters.scipy import draft_scipy
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
 from fastdhc.graphs.drafts import Draft, Matrices, Origin
 from fastdhc.graphs.index_arrays import check_square
 from fastdhc.graphs.options import InputOptions
-from fastdhc.tables.edge_list import EXACT_FLOATS
-from fastdhc.tables.layout import interpret
-from fastdhc.tables.table import Table, as_text
+from fastdhc.tables.column_table import ColumnTable
+from fastdhc.tables.drafting import draft_table
 
 CHUNK_GRAPHS = 4096
 _CHUNK_BYTES = 1 << 26
@@ -238,26 +237,14 @@ def _to_array(item: Any, where: str) -> Any:
 def _from_arrays(arrays: list[Any], rules: InputOptions, origin: Origin) -> Draft:
     first = arrays[0]
     if rules.format == "edgelist" and first.ndim == 2:
-        return interpret(Table.of_array(origin.name_graph(0), first), rules)
+        return draft_table(ColumnTable.of_array(origin.name_graph(0), first), rules)
     check_square(origin.name_graph(0), first.shape[first.ndim == 3 :])
     stack = first if first.ndim == 3 else first[None] if len(arrays) == 1 else np.array(arrays)
     return Matrices(stack, where=origin.where, columns=origin.columns())
 
 
 def _from_frame(frames: list[Any], rules: InputOptions, origin: Origin) -> Draft:
-    frame = frames[0]
-    same_names = frame.shape[0] == frame.shape[1] and set(frame.index) == set(frame.columns)
-    if same_names and frame.columns.is_unique and rules.format != "edgelist":
-        if not frame.index.equals(frame.columns):
-            frame = frame[frame.index]
-        if frame.columns.dtype.kind not in "iu":
-            rules = replace(rules, format="matrix")
-    cells = frame.to_numpy()
-    # Integer ids beside float weights become floats, which cannot tell large ones apart.
-    if cells.dtype.kind not in "buif" or (np.abs(cells[:, :2].astype(float)) >= EXACT_FLOATS).any():
-        cells = frame.astype(object).where(frame.notna(), "").astype(str).to_numpy(dtype=object)
-    table = Table(origin.name_graph(0), cells, as_text(frame.columns.to_numpy()))
-    return interpret(table, rules)
+    return draft_frame(frames[0], origin.name_graph(0), rules)
 
 
 def _refuse(items: list[Any], _: InputOptions, origin: Origin) -> Draft:

@@ -109,9 +109,10 @@ def _is_read_from(folder: Path, file: Path) -> bool:
 def _files_of(folder: Path) -> Iterator["Source"]:
     from dataclasses import replace
 
+    from fastdhc.graphs.options import InputOptions
     from fastdhc.io.discovery import find_sources
 
-    for source in find_sources(folder):
+    for source in find_sources(folder, InputOptions()):
         if source.path.is_dir() and not source.in_folder:  # one data set in several files
             yield from (
                 replace(source, path=path, in_folder=True) for path in source.path.rglob("*")

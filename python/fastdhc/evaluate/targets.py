@@ -12,7 +12,7 @@ from fastdhc.io import text
 from fastdhc.io.formats.registry import graph_stem
 from fastdhc.io.headers import HEAD_ROWS, Row, ragged
 from fastdhc.io.source import Source
-from fastdhc.tables.table import composed
+from fastdhc.tables.node_names import composed
 
 _MAX_LISTED = 5
 

@@ -73,6 +73,7 @@ class Draft(_HasGraphs):
     first_graph: int = 0  # graphs of the same source that came before this draft
     columns: Columns = field(default_factory=Columns)
     lines: Lines | None = None  # of each entry, or of each row of a matrix
+    names_are_ids: bool = False  # its graphs' names are distinct without the file's before them
     skipped: Sequence[str] = ()  # a message for each record that `skip_bad` left out
 
     @property

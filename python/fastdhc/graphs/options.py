@@ -27,11 +27,13 @@ class InputOptions:
     directed: bool = False
     weighted: bool = False
     nan: Literal["raise", "drop"] = "raise"
-    format: Literal["matrix", "edgelist"] | None = None
+    format: Literal["matrix", "edgelist", "crosstab"] | None = None
     header: bool | None = None
     delimiter: str | None = None
+    comments: bool | None = None
+    ids: Literal["text"] | None = None
     ends: tuple[str | int, str | int] | None = None
-    by: str | int | None = None
+    by: str | int | None = None  # False says that all rows are one graph
     smiles: str | int | None = None
     timeseries: Literal["columns", "rows"] | None = None
     n_nodes: int | None = None
@@ -182,8 +184,9 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "symmetrize": (True, False, "max", "mean", "sum"),
     "repeated": ("max", "sum"),
     "nan": ("raise", "drop"),
-    "format": (None, "matrix", "edgelist"),
-    "header": (None, True, False),
+    "format": (None, "matrix", "edgelist", "crosstab"),
+    "ids": (None, "text"),
+    **dict.fromkeys(("header", "comments"), (None, True, False)),
     "timeseries": (None, "columns", "rows"),
 }
 _A_COLUMN = (_is_column, "a name, or a position from 0")
@@ -194,6 +197,7 @@ _KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "ends": (_is_pair_of_columns, "two different columns, by name or by position from 0"),
     "pattern": (_is_text, 'a glob, such as "*.csv"'),
     "node_attributes": (_is_keys, "a key, or a list of keys"),
-    **dict.fromkeys(("by", "smiles", "weight"), _A_COLUMN),
+    "by": (lambda value: value is False or _is_column(value), f"{_A_COLUMN[1]}, or False"),
+    **dict.fromkeys(("smiles", "weight"), _A_COLUMN),
     **dict.fromkeys(("variable", "names", "node_label"), (_is_text, "a name")),
 }

@@ -14,11 +14,11 @@ from fastdhc._util.limits import check_node_count
 from fastdhc._util.progress import Progress
 from fastdhc._util.types import Array, PathLike
 from fastdhc.graphs import csr
+from fastdhc.io._old import find_end_columns
 from fastdhc.io.archives import decompressed
 from fastdhc.io.formats.mapped import NAMES_FILE
 from fastdhc.io.source import Source
 from fastdhc.io.text import ENCODING, load_block, sniff
-from fastdhc.tables.edge_list import find_end_columns
 
 _BYTES_A_BLOCK = 1 << 25
 _KEYS_A_MERGE = 1 << 23

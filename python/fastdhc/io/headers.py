@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fastdhc._util.errors import InputError
+from fastdhc.io._old import Table, find_end_columns, to_number
 from fastdhc.io.results import is_own_header
 from fastdhc.io.source import NotAGraphError, Source
-from fastdhc.tables.edge_list import find_end_columns
-from fastdhc.tables.table import Table, to_number
 
 HEAD_ROWS = 16
 _USUAL_ENDINGS = ("", ".csv", ".tsv", ".txt", ".npy", ".npz", ".mat", ".xlsx", ".csv.gz", ".txt.gz")

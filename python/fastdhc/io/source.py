@@ -42,6 +42,7 @@ class Source:
     label: str  # what messages call it
     name: str  # what its graph is called
     in_folder: bool = False  # found there, and not asked for by name
+    among_others: bool = False  # the same call reads other files too
 
     @property
     def extension(self) -> str:

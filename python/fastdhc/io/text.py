@@ -11,10 +11,9 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
+from fastdhc.io._old import EXACT_FLOATS, Table
 from fastdhc.io.headers import HEAD_ROWS, Preamble, Row, find_preamble, to_table
 from fastdhc.io.source import Source
-from fastdhc.tables.edge_list import EXACT_FLOATS
-from fastdhc.tables.table import Table
 
 ENCODING = "utf-8-sig"
 _DELIMITERS = "\t;,|"  # in order of trust, and then spaces

@@ -1,9 +1,9 @@
 """The same path on a Dask cluster. Workers read the files, and send back rows."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -12,9 +12,10 @@ from fastdhc._util.extras import require
 from fastdhc._util.progress import Progress
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.discovery import find_sources
-from fastdhc.io.reading import Findings, Paths, read_sources
+from fastdhc.io.findings import Findings
+from fastdhc.io.pipeline import read_sources
+from fastdhc.io.reading import Paths
 from fastdhc.io.results import Rows
-from fastdhc.io.source import Source
 from fastdhc.streaming.flow import rows_of
 from fastdhc.streaming.methods import RowMethod
 
@@ -51,7 +52,7 @@ def iter_cluster_rows(
 ) -> Iterator[Rows]:
     """Yield what `iter_rows` would, with a bounded number of tasks in flight."""
     options = replace(options, n_threads=options.n_threads or 1)  # Dask runs a task on each core
-    sources, findings = find_sources(paths), Findings(options.skip_bad)
+    sources, findings = find_sources(paths, options), Findings(options)
     n_threads = max(sum(client.nthreads().values()), 1)
     step = min(len(sources) // (_TASKS_A_THREAD * n_threads) + 1, _MAX_FILES_A_TASK)
     # A task, unlike scattered data, outlives the workers that hold its result.
@@ -89,6 +90,6 @@ class _Job:
 
 
 def _run(job: _Job, sources: _Opaque) -> tuple[list[Rows], Findings]:
-    findings = Findings(job.options.skip_bad)
+    findings = Findings(job.options)
     batches = read_sources(sources.content, job.options, findings)
     return list(rows_of(batches, job.method, job.options)), findings

@@ -1,7 +1,6 @@
 """The one path from a source and a method to rows."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from fastdhc._util.types import Graphs
 from fastdhc.graphs.batch import GraphBatch
@@ -15,7 +14,7 @@ _REPLAYED_FROM_MEMORY = 1 << 24  # nodes and entries, which take about 100 MB
 
 def iter_rows(source: Paths | Graphs, method: RowMethod, options: InputOptions) -> Iterator[Rows]:
     """Yield the rows of files or objects, chunk by chunk, each chunk at its own width."""
-    return rows_of(iter_any(source, vars_of(options)), method, options)
+    return rows_of(iter_any(source, options), method, options)
 
 
 def rows_of(
@@ -23,12 +22,6 @@ def rows_of(
 ) -> Iterator[Rows]:
     """As `iter_rows`, for graphs that are being read already, such as a Dask worker's."""
     return (method.rows(batch, options) for batch in batches)
-
-
-def vars_of(options: InputOptions) -> dict[str, Any]:
-    import dataclasses
-
-    return {f.name: getattr(options, f.name) for f in dataclasses.fields(options)}
 
 
 def fit_and_iter_rows(
@@ -41,7 +34,7 @@ def fit_and_iter_rows(
     def first_reading() -> Iterator[GraphBatch]:
         nonlocal is_all_kept
         size = 0
-        for batch in iter_any(paths, vars_of(options)):
+        for batch in iter_any(paths, options):
             if size <= _REPLAYED_FROM_MEMORY:
                 kept.append(batch)
                 size += len(batch.indptr) + len(batch.indices)

@@ -1,184 +1,180 @@
-"""Turns a table with an edge in each row into a draft, whatever its nodes are called."""
+"""Drafts the graphs of a table that has an edge in each row."""
 
-import re
-from decimal import Decimal
+from contextlib import suppress
 from itertools import count, islice
 
 import numpy as np
 
-from fastdhc._util.arrays import by_first_mention, from_objects, renumber, sort_distinct
+from fastdhc._backends.interface.parse import Coded, ParsedTable, Role
+from fastdhc._util.arrays import from_objects, offsets_of, pack, renumber, unpack
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
-from fastdhc.graphs.drafts import Columns, Entries, Meaning
+from fastdhc.graphs.drafts import Columns, Entries, Lines, Meaning
 from fastdhc.graphs.options import InputOptions
-from fastdhc.tables.table import Table, composed
+from fastdhc.tables.edge_data import weights_in_dicts
+from fastdhc.tables.node_names import MISSING, settle_nodes
+from fastdhc.tables.schema import EdgeSchema
+from fastdhc.tables.table import Table
 
-EXACT_FLOATS = 2**53
-_WHOLE = re.compile(r"[+-]?\d{1,40}(\.\d*)?([eE]\+?\d{1,2})?", re.ASCII)
-_END_WORDS = [
-    pair.split()
-    for pair in ("source target", "src dst", "src dest", "source destination", "from to", "u v",
-                 "i j", "head tail", "start end", "row col", "row column", "origin destination")
-]  # fmt: skip
-_NUMBERED_END = re.compile(r"(.{2,}?)[ _.-]?([1a])")
-_NODE_WORDS = re.compile(r"(node|vertex|id|name)|[ _.-]")
+_FEWEST_NODES_OF_A_MATRIX = 8
 
 
-def find_end_columns(header: list[str]) -> tuple[int, int] | None:
-    """Return the columns that a header calls the two ends of an edge."""
-    words = [_NODE_WORDS.sub("", name.lower()) for name in header]
-    for first, second in _END_WORDS:
-        # One letter says little: the nodes of a matrix may be called a to z.
-        if first in words and second in words and (len(first) > 1 or len(header) <= 4):
-            return words.index(first), words.index(second)
-    return None
+def draft_edge_list(table: Table, schema: EdgeSchema, options: InputOptions) -> Entries:
+    """Read a whole edge list."""
+    parsed = table.take(schema.roles)
+    draft = draft_edges(table, parsed, schema, options)
+    if table.header is None and options.header is None:
+        _refuse_line_of_counts(table, parsed)
+    if not draft.columns.edges and schema.spare is not None and _may_list_all_pairs(draft):
+        _add_spare_values(table, schema.spare, draft)
+    return draft if options.n_nodes is None else _with_isolated(draft, options.n_nodes)
 
 
-def edge_list(table: Table, rules: InputOptions) -> Entries:
-    """Draft one graph. Integer ids are put in order; names keep that of their first mention."""
-    if table.cells.shape[1] < 2:
-        raise InputError(f"{table.source}: an edge list needs two columns, and this has one")
-    if table.header is None and rules.header is None and _starts_with_header(table):
-        table = table.with_header()
-    header = table.header or []
-    start = int(len(header) > 2 and header[0] == "")
-    source, target = find_end_columns(header) or (start, start + 1)
-    ends = table.cells[:, :2] if (source, target) == (0, 1) else table.cells[:, [source, target]]
-    if table.is_text:
-        names, nodes = _number_names(table, ends, rules)
-    else:
-        names, nodes = renumber(_whole(table, ends))
-    if rules.format is None and not find_end_columns(header):
-        _refuse_lookup_table(table, names, nodes)
-    if rules.n_nodes is not None:
-        names, nodes = _add_isolated(table.source, names, nodes, rules.n_nodes)
-
-    weights = _weights(table, {*range(start), source, target}, rules)
+def draft_edges(
+    table: Table, parsed: ParsedTable, schema: EdgeSchema, options: InputOptions
+) -> Entries:
+    """Draft all rows of a table, or one block of them."""
+    codes, names = settle_nodes(table, parsed, schema.ends, options)
+    weights = _weights(table, parsed, schema, options)
+    columns, offsets = Columns(nodes={"names": names}), np.array([0, len(names)])
+    if schema.graph is not None:
+        graphs = _graph_of_rows(table, parsed, schema.graph, options)
+        if options.by is not None:
+            codes, offsets, columns = _split(codes, names, graphs)
+    lines = table.lines_of(parsed)
+    if options.nan == "drop" and (codes == MISSING).any():
+        kept = np.flatnonzero((codes != MISSING).all(axis=0))
+        codes, weights = codes[:, kept], None if weights is None else weights[kept]
+        lines = lines and Lines(np.arange(len(kept)), np.array(list(map(lines.line_of, kept))))
+    if weights is not None:
+        columns.edges["weights"] = weights
+    rows, cols = codes if schema.ends[0] < schema.ends[1] else codes[::-1]
     return Entries(
-        Meaning.LISTED,
-        np.array([0, len(names)]),
-        nodes[:, 0],
-        nodes[:, 1],
-        where=table.source,
-        lines=table.lines(),
-        columns=Columns({}, {"names": names}, {} if weights is None else {"weights": weights}),
+        Meaning.LISTED, offsets, rows, cols, where=table.where, columns=columns, lines=lines
     )
 
 
-def _starts_with_header(table: Table) -> bool:
-    """Among names, a header can be told only by its words, and by their not coming again."""
-    if not table.is_text or len(table.cells) < 2:
-        return False
-    first, rest = table.cells[0].tolist(), table.cells[1:]
-    if any(table.parse(cell) is not None for cell in first if cell):
-        return False
-    if len(first) > 2 and table.parse(rest[0, -1]) is not None:
-        return True  # a word above the weights
-    if any((rest == name).any() for name in first[:2]):
-        return False
-    numbered = _NUMBERED_END.fullmatch(first[0].lower())
-    if find_end_columns(first) or (numbered and first[1].lower().startswith(numbered[1])
-                                   and not rest[0, 0].lower().startswith(numbered[1])):  # fmt: skip
-        return True
-    raise InputError(
-        f"{table.source}: {table.name_row(0)}: {first[0][:40]!r} and {first[1][:40]!r} appear "
-        "nowhere else, so they could be a header or an edge; say which, with header=True or "
-        "header=False, or leave the file out if it is not a graph"
-    )
-
-
-def _weights(table: Table, taken: set[int], rules: InputOptions) -> Array | None:
-    others = [column for column in range(table.cells.shape[1]) if column not in taken]
-    named = [
-        c
-        for c in others
-        if table.header and table.header[c].lower() == (rules.weight or "weight").lower()
-    ]
-    if not named and (not others or (table.header and not rules.selects)):
-        return None  # a column of another name may be a time, for which 0 is no missing edge
-    if not named and table.header and len(others) > 1:
+def _weights(
+    table: Table, parsed: ParsedTable, schema: EdgeSchema, options: InputOptions
+) -> Array | None:
+    if table.has_edge_data:
+        weights = weights_in_dicts(table, parsed, options)
+    else:
+        weights = None if schema.weight is None else parsed.numbers[:, 0]
+    if weights is None or options.uses_weights:
+        return weights
+    if schema.weight_is_assumed and schema.weight is not None and not weights.all():
+        first, second = map(table.spell, schema.ends)
         raise InputError(
-            f"{table.source}: no column is called {(rules.weight or 'weight')!r}; choose among "
-            f"{[table.header[c] for c in others]} with weight="
+            f"{table.where}: {table.name_row(parsed, int((weights == 0).argmax()))} has a 0 in a "
+            "column without a name. As a weight, 0 is no edge: pass threshold=0. As a time or the "
+            f"like, it is an edge: pass ends=({first}, {second})"
         )
-    column = (named or others)[0]
-    return table.columns(column, column + 1).numbers()[:, 0]
+    if table.has_edge_data or table.may_lack_weights:
+        # Such a format lets an edge go without a weight, and here the weights choose nothing.
+        return np.where(np.isnan(weights), 1, weights)
+    return weights
 
 
-def _whole(table: Table, ends: Array) -> Array:
-    if ends.dtype.kind != "f":
-        return ends
-    with np.errstate(invalid="ignore"):
-        ids = ends.astype(np.int64)
-    if (wrong := ids != ends).any():
-        row, column = np.unravel_index(wrong.argmax(), wrong.shape)
-        raise _bad_id(table, int(row), ends[row, column].item())
-    return ids
+def _graph_of_rows(table: Table, parsed: ParsedTable, column: int, options: InputOptions) -> Coded:
+    graphs = parsed.keys[0]
+    if options.by is None and len(graphs.names) > 1:
+        name = table.spell(column)
+        raise InputError(
+            f"{table.where}: the column {name} may say which graph each row belongs to; pass "
+            f"by={name} for a graph of each of its values, or by=False for one graph of all rows"
+        )
+    if options.by is not None and (is_empty := graphs.names.astype(object) == "").any():
+        row = table.name_row(parsed, int(is_empty[graphs.codes[0]].argmax()))
+        raise InputError(
+            f"{table.where}: {row} names no graph in {table.spell(column)}; fill it in"
+        )
+    return graphs
 
 
-def _bad_id(table: Table, row: int, cell: object) -> InputError:
-    return InputError(
-        f"{table.source}: {table.name_row(row)}: {cell!r} is not a node id like the others; an "
-        'edge list starts each row with two whole numbers or two names (pass format="edgelist" '
-        "to mix them)"
+def _split(codes: Array, names: Array, graphs: Coded) -> tuple[Array, Array, Columns]:
+    """Give each graph nodes of its own. Graphs come in the order of their first rows."""
+    order = np.argsort(np.unique(graphs.codes[0], return_index=True)[1])
+    owners = np.argsort(order)[graphs.codes[0]]
+    is_present = codes != MISSING
+    keys, positions = renumber(
+        pack(np.broadcast_to(owners, codes.shape)[is_present], codes[is_present])
+    )
+    own_codes = np.full(codes.shape, MISSING, np.int64)
+    own_codes[is_present] = positions
+    graph_of_node, name_of_node = unpack(keys)
+    offsets = offsets_of(np.bincount(graph_of_node, minlength=len(order)))
+    return (
+        own_codes,
+        offsets,
+        Columns({"names": graphs.names[order]}, {"names": names[name_of_node]}),
     )
 
 
-def _number_names(table: Table, ends: Array, rules: InputOptions) -> tuple[Array, Array]:
-    cells = list(map(composed, ends.ravel().tolist()))
-    distinct, nodes = by_first_mention(cells)
-    nodes = nodes.reshape(-1, 2)
-    if "" in distinct:
-        row = table.name_row(cells.index("") // 2)
-        raise InputError(f"{table.source}: {row}: a node is missing; fill it in or remove the row")
-    ids = [_as_id(name, table.decimal_comma) for name in distinct]
-    if None not in ids:
-        names, order = renumber(from_objects(ids))
-        return names, order[nodes]
-    if rules.format is None:
-        is_id = np.array([node is not None for node in ids])[nodes]
-        is_number = np.array([table.parse(name) is not None for name in distinct])[nodes]
-        suspect = ~is_id & (2 * is_number.sum(axis=0) > len(nodes))
-        if suspect.any():
-            at = int(suspect.argmax())
-            raise _bad_id(table, at // 2, cells[at][:40])
-    return from_objects(distinct), nodes
-
-
-def _as_id(name: str, decimal_comma: bool) -> int | None:
-    name = name.replace(",", ".") if decimal_comma else name
-    if not _WHOLE.fullmatch(name):
-        return None
-    value = Decimal(name)
-    return int(value) if value == int(value) else None
-
-
-def _refuse_lookup_table(table: Table, names: Array, nodes: Array) -> None:
-    """A list of subjects and their groups has the form of an edge list, but is none."""
-    if len(nodes) < 2 or len(nodes) >= len(names) + 2:
+def _refuse_line_of_counts(table: Table, parsed: ParsedTable) -> None:
+    """Many programs start a file with the numbers of its nodes and edges."""
+    names, n_edges = parsed.nodes.names, parsed.n_rows - 1
+    if names.dtype == object or n_edges < 3:
         return
-    keys = sort_distinct(nodes[:, 0].copy())
-    shares_nodes = np.isin(nodes[:, 1], keys).any()
-    if (
-        table.header
-        and len(keys) == len(nodes)
-        and (not shares_nodes or len(set(nodes[:, 1])) * 4 < len(keys))
-    ):
+    first = [int(cell) for cell in table.head[0][:3] if cell.isdecimal()]
+    for position, value in enumerate(first):
+        others = first[:position] + first[position + 1 :]
+        if (value == n_edges or 2 * value == n_edges) and others:
+            highest = names[parsed.nodes.codes[:, 1:].max()]
+            if highest <= max(others) <= 2 * highest:
+                raise InputError(
+                    f"{table.where}: {table.name_row(parsed, 0)} could be an edge, or count "
+                    f"{max(others)} nodes and {value} edges; pass header=False for an edge, or "
+                    f"header=True and n_nodes={max(others)} for counts"
+                )
+
+
+def _may_list_all_pairs(draft: Entries) -> bool:
+    sizes = np.diff(draft.graph_offsets)
+    sizes = sizes[sizes >= _FEWEST_NODES_OF_A_MATRIX]
+    return bool((sizes * (sizes - 1) // 2 <= len(draft.rows)).any())
+
+
+def _add_spare_values(table: Table, column: int, draft: Entries) -> None:
+    """Show the builder a column that may make the list a weighted matrix. It removes no edge."""
+    with suppress(InputError):  # it holds words too
+        values = table.take(table.roles({column: Role.NUMBER})).numbers[:, 0]
+        if len(values) == len(draft.rows):
+            draft.columns.edges["weights"] = np.where(np.isnan(values) | (values == 0), 1, values)
+
+
+def _with_isolated(draft: Entries, n_nodes: int) -> Entries:
+    """Bring each graph to n_nodes, by ids from 0 or 1 if the others are such, and else by name."""
+    names, sizes = draft.columns.nodes["names"], np.diff(draft.graph_offsets)
+    if (sizes > n_nodes).any():
+        graph = int(sizes.argmax())
         raise InputError(
-            f"{table.source}: has one row for each {table.header[0][:40]!r}, so it looks like a "
-            'table of values and not a graph; leave it out, or pass format="edgelist"'
+            f"{draft.name_graph(graph)}: has {sizes[graph]} nodes, so n_nodes={n_nodes} is too few"
         )
+    check_node_count(draft.where, n_nodes * len(sizes), len(draft.rows))
+    offsets = np.arange(len(sizes) + 1) * n_nodes
+    base = _first_id(names, n_nodes)
+    if base is not None:
+        moved = names - base + np.repeat(offsets[:-1], sizes)
+        all_names = np.tile(np.arange(base, base + n_nodes), len(sizes))
+    else:
+        moved = np.arange(len(names)) + np.repeat(offsets[:-1] - draft.graph_offsets[:-1], sizes)
+        known = set(names.tolist())
+        fresh = (name for name in map("isolated {}".format, count(1)) if name not in known)
+        spare = list(islice(fresh, n_nodes - int(sizes.min(initial=n_nodes))))
+        by_graph = np.split(names, draft.graph_offsets[1:-1])
+        all_names = from_objects(
+            [name for own in by_graph for name in (*own.tolist(), *spare[: n_nodes - len(own)])]
+        )
+    draft.rows, draft.cols, draft.graph_offsets = moved[draft.rows], moved[draft.cols], offsets
+    draft.columns.nodes["names"] = all_names
+    return draft
 
 
-def _add_isolated(source: str, names: Array, nodes: Array, n_nodes: int) -> tuple[Array, Array]:
-    if n_nodes < len(names):
-        raise InputError(f"{source}: has {len(names)} nodes, so n_nodes={n_nodes} is too few")
-    check_node_count(source, n_nodes, len(nodes))
-    if names.dtype != object:
-        for base in (0, 1):
-            if len(names) == 0 or base <= names[0] <= names[-1] < base + n_nodes:
-                return np.arange(base, base + n_nodes), (names - base)[nodes]
-    known = set(names.tolist())
-    fresh = (name for name in map("isolated {}".format, count(1)) if name not in known)
-    return from_objects([*names.tolist(), *islice(fresh, n_nodes - len(names))]), nodes
+def _first_id(names: Array, n_nodes: int) -> int | None:
+    if names.dtype == object:
+        return None
+    return next(
+        (base for base in (0, 1) if ((names >= base) & (names < base + n_nodes)).all()), None
+    )

@@ -1,109 +1,105 @@
-"""A table of cells, from a text file, a spreadsheet, an array or a DataFrame."""
+"""A table as the schema sees it, whether it is text, a sheet, an array or a DataFrame."""
 
-import math
-import re
-import unicodedata
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
-import numpy as np
-
+from fastdhc._backends.interface.parse import ParsedTable, Role
 from fastdhc._util.errors import InputError
-from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Lines
+from fastdhc.tables.cells import Kind, is_word, kind_of_column
 
-_WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(("", "na", "n/a", "#n/a", "null"), math.nan)
-
-
-def to_number(cell: str, *, decimal_comma: bool = False) -> float | None:
-    """Return a cell's value, NaN if it is marked as missing, or None if it is text."""
-    try:
-        # float() would also take 1_000, which in a table is a name.
-        return None if "_" in cell else float(cell.replace(",", ".") if decimal_comma else cell)
-    except ValueError:
-        return _WORDS.get(cell.lower())
+HEAD_ROWS = 16
+_MAX_LISTED = 30
 
 
-@dataclass(frozen=True)
-class Table:
-    """Cells that are all numbers or all text, below a header if one is known."""
+class Table(ABC):
+    """Rows of equal width below a header, if there is one. Only the first rows have been read."""
 
-    source: str
-    cells: Array
-    header: list[str] | None = None
-    name_row: Callable[[int], str] = "row {}".format
-    first_column: int = 0  # the number by which messages call column 0
-    decimal_comma: bool = False
+    where: str  # what messages call it
+    header: list[str] | None
+    head: list[list[str]]  # the first rows of data, as text
+    width: int
+    n_added = 0  # columns in front that are not the user's, so that positions do not count them
+    has_edge_data = False  # the last column holds NetworkX's dicts
+    may_lack_weights = False  # its format lets a row end after its two nodes
 
-    @staticmethod
-    def of_array(source: str, array: Array) -> "Table":
-        """Wrap an array of edges. One of two long rows, as PyG's edge_index is, is turned."""
-        if len(array) == 2 and array.shape[1] > 3:
-            array = array.T
-        return Table(
-            source, array if array.dtype.kind in "iuf" else array.astype(str).astype(object)
+    @abstractmethod
+    def take(self, roles: Sequence[Role]) -> ParsedTable:
+        """Read all rows, with a role for each column."""
+
+    @abstractmethod
+    def sample(self, roles: Sequence[Role]) -> ParsedTable:
+        """Read some thousand rows from all over the table."""
+
+    @abstractmethod
+    def has_rows(self, n_rows: int) -> bool:
+        """Whether it has exactly so many rows of data. This may have to count them."""
+
+    @abstractmethod
+    def name_head_cell(self, row: int, column: int) -> str:
+        """Return what messages call a cell of the head."""
+
+    def lines_of(self, parsed: ParsedTable) -> Lines | None:
+        """Return where rows stand in the file, if there is one with lines."""
+        return None
+
+    def missing_marks(self, marks: Collection[str]) -> Collection[str]:
+        """Return those of marks such as NA that may stand for a missing value here."""
+        return ()
+
+    def refuse_rowlike_comment(self, parsed: ParsedTable, names_are_words: bool) -> None:  # noqa: B027 (only text has comments)
+        """Refuse a skipped line that could as well be a row."""
+
+    def name_row(self, parsed: ParsedTable, row: int) -> str:
+        lines = self.lines_of(parsed)
+        return f"row {row}" if lines is None else f"line {lines.line_of(row)}"
+
+    def column(self, position: int) -> list[str]:
+        """Return a column's cells in the head."""
+        return [row[position] for row in self.head]
+
+    def kind(self, position: int) -> Kind:
+        if position not in self._kinds:
+            self._kinds[position] = kind_of_column(self.column(position))
+        return self._kinds[position]
+
+    @cached_property
+    def column_names(self) -> list[str] | None:
+        """The header, unless it only numbers the columns."""
+        return self.header if any(map(is_word, self.header or ())) else None
+
+    def spell(self, position: int) -> str:
+        """Return how an option names a column."""
+        if self.column_names and self.column_names[position]:
+            return f'"{self.column_names[position]}"'
+        return str(position - self.n_added)
+
+    def position(self, wanted: str | int, option: str) -> int:
+        """Return the column that an option names, by its header or by its position from 0."""
+        if isinstance(wanted, str):
+            for fold in (str, str.casefold):
+                found = [
+                    c for c, name in enumerate(self.header or ()) if fold(name) == fold(wanted)
+                ]
+                if len(found) == 1:
+                    return found[0]
+        if str(wanted).isdecimal() and int(wanted) < self.width - self.n_added:
+            return int(wanted) + self.n_added
+        choices = f"a position from 0 to {self.width - self.n_added - 1}"
+        if self.column_names:
+            choices = f"one of {self.column_names[self.n_added : _MAX_LISTED]}, or {choices}"
+        raise InputError(
+            f"{self.where}: has no one column {wanted!r}; for {option}=, give {choices}"
         )
 
-    @property
-    def is_text(self) -> bool:
-        return self.cells.dtype == object
+    def roles(self, chosen: dict[int, Role], others: Role = Role.SKIP) -> list[Role]:
+        """Return a role for each column."""
+        roles = [others] * self.width
+        for position, role in chosen.items():
+            roles[position] = role
+        return roles
 
-    def name_cell(self, row: int, column: int) -> str:
-        return f"{self.name_row(row)}, column {column + self.first_column}"
-
-    def lines(self) -> Lines | None:
-        if not len(self.cells) or not self.name_row(0).startswith("line "):
-            return None
-        rows = np.arange(min(len(self.cells), 20))
-        return Lines(rows, np.array([int(self.name_row(row).split()[1]) for row in rows]))
-
-    def with_header(self) -> "Table":
-        """Take the first row for the header."""
-        return replace(
-            self,
-            cells=self.cells[1:],
-            header=as_text(self.cells[0]),
-            name_row=lambda row: self.name_row(row + 1),
-        )
-
-    def columns(self, start: int, stop: int | None = None) -> "Table":
-        return replace(
-            self,
-            cells=self.cells[:, start:stop],
-            header=self.header and self.header[start:stop],
-            first_column=self.first_column + start,
-        )
-
-    def parse(self, cell: str) -> float | None:
-        return to_number(cell, decimal_comma=self.decimal_comma)
-
-    def numbers(self) -> Array:
-        """Return all cells as numbers, or name the first that is none."""
-        if not self.is_text:
-            return self.cells
-        with suppress(ValueError):
-            return self.cells.astype(float)
-        cells = self.cells.ravel().tolist()
-        values = list(map(self.parse, cells))
-        if None in values:
-            at = values.index(None)
-            hint = "a decimal point" if re.fullmatch(r"[\d.,+-]+", cells[at]) else "a number there"
-            raise InputError(
-                f"{self.source}: {self.name_cell(*divmod(at, self.cells.shape[1]))}: "
-                f"{cells[at][:40]!r} is not a number; write {hint}"
-            )
-        return np.array(values, float).reshape(self.cells.shape)
-
-
-# One letter with an accent can be stored in two ways, as macOS and Windows do.
-composed: Callable[[str], str] = partial(unicodedata.normalize, "NFC")
-
-
-def as_text(cells: Array) -> list[str]:
-    """Return cells as text, with whole numbers written without a point."""
-    return [
-        str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-        for cell in cells.tolist()
-    ]
+    @cached_property
+    def _kinds(self) -> dict[int, Kind]:
+        return {}

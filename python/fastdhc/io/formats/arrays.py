@@ -13,11 +13,10 @@ from fastdhc.graphs.drafts import Draft, Matrices, Origin
 from fastdhc.graphs.index_arrays import SparseArrays, check_square, sparse_entries
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import check_zip
-from fastdhc.io.formats.tabular import choose_variable
 from fastdhc.io.names_file import names_file_of
 from fastdhc.io.source import NotAGraphError, Source, parsed_as
-from fastdhc.tables.edge_list import edge_list
-from fastdhc.tables.table import Table
+from fastdhc.tables.column_table import ColumnTable
+from fastdhc.tables.drafting import draft_table
 
 _CELLS_A_CHUNK = 1 << 24
 
@@ -110,7 +109,7 @@ def _may_hold_graphs(shape: tuple[int, ...], rules: InputOptions) -> bool:
 
 def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[Draft]:
     if rules.format == "edgelist" and array.ndim == 2:
-        yield edge_list(Table.of_array(source.label, array), rules)
+        yield draft_table(ColumnTable.of_array(source.label, array), rules)
         return
     check_square(source.label, array.shape[array.ndim == 3 :])
     if array.ndim == 2:
@@ -121,3 +120,14 @@ def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[D
     for first in range(0, len(array), step):
         stack = array[first : first + step]
         yield Matrices(stack, where=source.label, first_graph=first)
+
+
+def choose_variable(source: Source, candidates: list[str], rules: InputOptions, kind: str) -> str:
+    """Return the one part of a file that holds the graph."""
+    if rules.variable in candidates:
+        return rules.variable
+    if not candidates:
+        raise InputError(f"{source.label}: has no {kind}; leave the file out if it is not a graph")
+    if len(candidates) > 1 or rules.variable:
+        raise InputError(f"{source.label}: choose among {candidates} with variable=")
+    return candidates[0]

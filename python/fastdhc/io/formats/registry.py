@@ -25,8 +25,10 @@ from fastdhc.io.formats import (
     matrix_market,
     metis,
     pajek,
+    parquet,
     sif,
-    tabular,
+    spreadsheet,
+    table,
     tu,
 )
 from fastdhc.io.formats.foreign import FOREIGN, Foreign
@@ -65,19 +67,17 @@ def _read_tu(source: Source, options: InputOptions) -> Iterator[Draft]:
     return tu.read_tu(source, str(name), options)
 
 
-_OF_TABLES = "format header delimiter ends by smiles timeseries n_nodes weight"
-_OF_ARRAYS = "format ends by timeseries n_nodes weight"
+_OF_COLUMNS = "format ends by ids smiles timeseries n_nodes weight"
+_OF_TABLES = f"{_OF_COLUMNS} header delimiter comments"
+_OF_ARRAYS = "format ends by ids timeseries n_nodes weight"
 _OF_KEYS = "weight node_label node_attributes"
 
-TABLE = _format(
-    "a table", _by_path(tabular.read_text), _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d"
-)
+TABLE = _format("a table", table.read_table, _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d")
 FILE_FORMATS = (
     TABLE,
-    _format(
-        "an edge list", _by_path(tabular.read_edge_list), _OF_TABLES, ".edges .edgelist .el .ncol"
-    ),
-    _format("Excel", _by_path(tabular.read_xlsx), f"{_OF_TABLES} variable", ".xlsx"),
+    _format("an edge list", table.read_edge_list, _OF_TABLES, ".edges .edgelist .el .ncol"),
+    _format("Excel", spreadsheet.read_xlsx, f"{_OF_COLUMNS} header comments variable", ".xlsx"),
+    _format("Parquet", parquet.read_parquet, _OF_COLUMNS, ".parquet .pq", rb"PAR1[\x00-\x1f]"),
     _format("NumPy", _by_path(arrays.read_npy), _OF_ARRAYS, ".npy", rb"\x93NUMPY"),
     _format("NumPy", _by_path(arrays.read_npz), f"{_OF_ARRAYS} variable names", ".npz"),
     _format(
@@ -106,6 +106,9 @@ MAPPED = _format("a mapped folder", mapped.read_mapped)
 
 # The options that only some formats honour.
 FORMAT_OPTIONS = frozenset().union(*(known.options for known in FILE_FORMATS))
+
+# Parsing these lets go of the GIL, so that threads can share a folder of them.
+THREADED_EXTENSIONS = frozenset([*TABLE.extensions, ".edges", ".edgelist", ".el", ".ncol", ".npy"])
 
 _HEAD_BYTES = 1 << 16
 _KNOWN: Sequence[Format | Foreign] = (*FILE_FORMATS, *FOREIGN)

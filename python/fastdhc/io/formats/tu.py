@@ -11,9 +11,9 @@ from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Columns, Draft, Entries, Meaning
 from fastdhc.graphs.options import InputOptions
+from fastdhc.io._old import Table
 from fastdhc.io.source import Source
 from fastdhc.io.text import content_lines, read_table
-from fastdhc.tables.table import Table
 
 INDICATOR = "_graph_indicator.txt"
 

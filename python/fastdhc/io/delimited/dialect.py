@@ -1,0 +1,73 @@
+"""Finds the delimiter and the decimal mark of a text, from its first lines."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from fastdhc._util.errors import InputError
+from fastdhc.io.parsing import Dialect, split_row
+from fastdhc.tables.cells import is_word
+
+_DELIMITERS = "\t;,| "
+_LAST_LINES = 5  # of the head, which are data even below many titles
+_QUOTED = re.compile(r'"[^"]*"')
+_NUMBERS = r"[-+\d.,eE]*\d"
+# What a wrong delimiter leaves in a cell. A comma before a space is prose, as in "Smith, J".
+_UNSPLIT = re.compile(rf"[\t;|]|,(?! )|^{_NUMBERS},? +{_NUMBERS}(?: |$)")
+_DECIMAL_COMMA = re.compile(r"[-+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+
+
+def find_delimiter(where: str, lines: Sequence[str]) -> str:
+    """Return the delimiter that cuts the lines into the tidiest table, or refuse a tie."""
+    last = lines[-_LAST_LINES:]
+    found = [mark for mark in _DELIMITERS if any(mark in line for line in last)]
+    if "\t" in found and " " not in found:
+        is_mixed = not all("\t" in line for line in last)
+        found += [" "] * is_mixed
+    if len(found) == 1 and found != [" "]:
+        return found[0]
+
+    scores = {mark: score for mark in found if (score := _score(lines, mark))}
+    best = [mark for mark in scores if scores[mark] == max(scores.values())]
+    if len(best) > 1:
+        choices = " or ".join(f'delimiter="{mark}"' for mark in best)
+        raise InputError(
+            f"{where}: its lines, such as {last[-1][:60]!r}, can be cut into columns in more than "
+            f"one way; say how, with {choices}"
+        )
+    return best[0] if best else ","
+
+
+def find_decimal_mark(where: str, rows: Sequence[Sequence[str]], delimiter: str) -> str:
+    """Take decimal commas beside semicolons, or where one cannot part thousands."""
+    cells = [cell for row in rows for cell in row[:64]]
+    with_comma = next(
+        (cell for cell in cells if "," in cell and _DECIMAL_COMMA.fullmatch(cell)), None
+    )
+    if with_comma is None:
+        return "," if delimiter == ";" else "."
+    if with_point := next(filter(_THOUSANDS.fullmatch, cells), None):
+        raise InputError(
+            f"{where}: has {with_comma} beside {with_point}, whose point could be a decimal mark "
+            "or part thousands; save it with one decimal mark, and no thousands separator"
+        )
+    return ","
+
+
+def _score(lines: Sequence[str], delimiter: str) -> tuple[int, ...] | None:
+    """Rank a delimiter, unless it leaves most lines whole."""
+    dialect = Dialect(delimiter, decimal=",")
+    last = lines[-_LAST_LINES:]
+    # What stands in quotes may hold any delimiter.
+    rows = [split_row(_QUOTED.sub("q", line), dialect) for line in last]
+    width, n_agreeing = Counter(map(len, reversed(rows))).most_common(1)[0]
+    if width < 2:
+        return None
+    n_untidy = sum(_is_untidy(cell) for row in rows for cell in row[:2])
+    above = [split_row(line, dialect) for line in lines[: max(len(lines) - _LAST_LINES, 0)][:3]]
+    return -n_untidy, n_agreeing, delimiter == "\t", sum(len(row) == width for row in above)
+
+
+def _is_untidy(cell: str) -> bool:
+    return cell.endswith(",") or (is_word(cell) and bool(_UNSPLIT.search(cell)))

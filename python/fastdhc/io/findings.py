@@ -1,0 +1,119 @@
+"""What went wrong in one call's reading, and what was left out. It is all told at the end."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from fastdhc._util.errors import InputError, InputWarning
+from fastdhc.graphs.notices import Notices
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.formats.registry import FORMAT_OPTIONS, Format
+from fastdhc.io.source import NotAGraphError, Source
+
+_MAX_LISTED = 100
+
+
+@dataclass
+class _Messages:
+    """The first of any number of messages."""
+
+    first: list[str] = field(default_factory=list)
+    count: int = 0
+
+    def extend(self, messages: Iterable[str], count: int) -> None:
+        self.first = [*self.first, *messages][:_MAX_LISTED]
+        self.count += count
+
+    def __str__(self) -> str:
+        n_more = self.count - len(self.first)
+        more = [f"and {n_more:,} more"] if n_more else []
+        return "".join(f"\n  {message}" for message in self.first + more)
+
+
+@dataclass
+class Findings:
+    """Plain data, so that threads and tasks on other machines can each fill one."""
+
+    options: InputOptions
+    n_graphs: int = 0
+    notices: Notices = field(default_factory=Notices)
+    errors: _Messages = field(default_factory=_Messages)
+    passed_over: _Messages = field(default_factory=_Messages)
+    skipped_records: _Messages = field(default_factory=_Messages)
+    first_error: InputError | None = None
+    formats: dict[str, frozenset[str]] = field(default_factory=dict)  # with their options
+    good_extensions: Counter[str] = field(default_factory=Counter)
+    bad_extensions: set[str] = field(default_factory=set)
+
+    @property
+    def failed(self) -> bool:
+        return self.errors.count > 0 and not self.options.skip_bad
+
+    def note_success(self, source: Source, found: Format) -> None:
+        self.formats[found.name] = self.formats.get(found.name, frozenset()) | found.options
+        if source.in_folder:
+            self.good_extensions[source.extension] += 1
+
+    def note_error(self, source: Source, error: InputError) -> None:
+        if isinstance(error, NotAGraphError) and source.in_folder:
+            self.passed_over.extend([str(error)], 1)
+            return
+        self.errors.extend([str(error)], 1)
+        self.bad_extensions.add(source.extension)
+        self.first_error = self.first_error or error.with_traceback(None)
+
+    def add(self, other: "Findings") -> None:
+        """Take in the findings of a later part of the same call."""
+        self.n_graphs += other.n_graphs
+        self.notices.add(other.notices)
+        self.errors.extend(other.errors.first, other.errors.count)
+        self.passed_over.extend(other.passed_over.first, other.passed_over.count)
+        self.skipped_records.extend(other.skipped_records.first, other.skipped_records.count)
+        self.first_error = self.first_error or other.first_error
+        for name, honoured in other.formats.items():
+            self.formats[name] = self.formats.get(name, frozenset()) | honoured
+        self.good_extensions += other.good_extensions
+        self.bad_extensions |= other.bad_extensions
+
+    def conclude(self) -> None:
+        """Raise or warn, once for all files."""
+        if self.first_error and (self.failed or not self.n_graphs):
+            if self.errors.count == 1 and not self.n_graphs:
+                raise self.first_error
+            raise InputError(
+                f"{self.errors.count} of the files cannot be read{self._advice()}:{self.errors}"
+            )
+        if not self.n_graphs:
+            raise InputError(
+                "found no graph; name graph files, or their folder"
+                f"{self.passed_over}{self.skipped_records}"
+            )
+        self._refuse_unused_options()
+        for what, messages in (
+            ("passed over, as not graphs", self.passed_over),
+            ("skipped", self.errors),
+            (f"skipped {self.skipped_records.count:,} of the records", self.skipped_records),
+        ):
+            if messages.count:
+                warnings.warn(f"{what}:{messages}", InputWarning, stacklevel=4)
+        self.notices.warn(stacklevel=4)
+
+    def _advice(self) -> str:
+        if self.options.skip_bad:
+            return ""
+        for extension, _ in self.good_extensions.most_common(1):
+            if extension not in self.bad_extensions and self.options.pattern is None:
+                return (
+                    f'; mend them, choose the graph files with pattern="*{extension}*", or pass '
+                    "skip_bad=True to go on without"
+                )
+        return "; mend them, or pass skip_bad=True to go on without"
+
+    def _refuse_unused_options(self) -> None:
+        unused = self.options.given & FORMAT_OPTIONS.difference(*self.formats.values())
+        if unused:
+            raise InputError(
+                f"{min(unused)}= has no meaning for what was read ({', '.join(self.formats)}); "
+                "drop it"
+            )

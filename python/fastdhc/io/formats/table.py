@@ -1,0 +1,40 @@
+"""Reads delimited text: a matrix, an edge list, a time series, or a table of molecules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.options import InputOptions
+from fastdhc.io.companions import refuse_companion
+from fastdhc.io.delimited.table import open_table
+from fastdhc.io.source import Source
+from fastdhc.tables.drafting import draft_table
+from fastdhc.tables.header import UnsureHeaderError
+from fastdhc.tables.table import Table
+
+
+def read_table(source: Source, options: InputOptions) -> Iterator[Draft]:
+    try:
+        table = open_table(source, options)
+    except UnsureHeaderError:  # which is no matter, if the table is no graph anyway
+        refuse_companion(source, open_table(source, replace(options, header=True)))
+        raise
+    return drafts_of(source, table, options)
+
+
+def read_edge_list(source: Source, options: InputOptions) -> Iterator[Draft]:
+    """Read a file whose extension says that it is an edge list."""
+    return read_table(source, as_edge_list(options))
+
+
+def as_edge_list(options: InputOptions) -> InputOptions:
+    """Return options that take a table for an edge list, unless they say what else it is."""
+    if options.format or options.timeseries or options.smiles is not None:
+        return options
+    return replace(options, format="edgelist")
+
+
+def drafts_of(source: Source, table: Table, options: InputOptions) -> Iterator[Draft]:
+    """Draft a file's table, of whichever format."""
+    refuse_companion(source, table)
+    yield draft_table(table, options)

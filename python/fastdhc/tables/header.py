@@ -1,0 +1,274 @@
+"""The one place that finds a table's header, below any titles."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from fastdhc._util.errors import InputError
+from fastdhc.graphs.options import InputOptions
+from fastdhc.tables import vocabulary
+from fastdhc.tables.cells import (
+    NUMBERS,
+    Kind,
+    counts,
+    is_symmetric,
+    is_word,
+    kind_of,
+    kind_of_column,
+    rises,
+)
+
+_COLUMNS_JUDGED = 12  # further columns of a wide table add cost, and no evidence
+_LAST_ROWS = 5  # of the head, which are data even below many titles
+
+
+class UnsureHeaderError(InputError):
+    """The first row could be a header as well as data."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Heading(NamedTuple):
+    n_above: int  # rows above the data
+    names: list[str] | None
+    width: int
+
+
+class Lookahead(Protocol):
+    """Answers the two questions that the head of a table cannot."""
+
+    def mentions(self, cell: str, below: int) -> bool:
+        """Whether a cell comes again, below that row of the head."""
+
+    def has_rows_below(self, n_rows: int, below: int) -> bool:
+        """Whether exactly so many rows follow that row of the head."""
+
+
+def find_heading(
+    where: str,
+    rows: Sequence[Row],
+    comment: list[str] | None,
+    lookahead: Lookahead,
+    options: InputOptions,
+) -> Heading:
+    """Judge a table by its first rows, and by the cells of the comment line just above them."""
+    if not rows:
+        return Heading(0, None, 2)
+    judge = _Judge(where, rows, lookahead, options)
+    if options.header is not False and (named := judge.find_named_row()) is not None:
+        return judge.heading_at(named)
+    first = judge.skip_titles()
+    width = judge.width
+    if options.header is False:
+        return Heading(first, None, width)
+    if judge.lacks_corner(first):
+        return judge.heading_at(first)
+    if comment and first == 0 and judge.is_commented_header(comment):
+        return Heading(0, comment, width)
+
+    verdict = judge.is_header(first)
+    if verdict is None and options.header is None:
+        cells = ", ".join(repr(cell[:30]) for cell in rows[first].cells[:3])
+        raise UnsureHeaderError(
+            f"{where}: line {rows[first].line} ({cells}) could be a header or data; say which, "
+            "with header=True or header=False, or leave the file out if it is not a graph"
+        )
+    if options.header and verdict is False and first > 0:
+        raise InputError(
+            f"{where}: header=True could mean line {rows[first - 1].line}, which does not have "
+            f"{width} names, or line {rows[first].line}, which looks like data; drop header=True, "
+            "or remove the lines above the header"
+        )
+    return judge.heading_at(first) if verdict or options.header else Heading(first, None, width)
+
+
+class _Judge:
+    """Weighs single rows of the head against the data below them."""
+
+    def __init__(
+        self, where: str, rows: Sequence[Row], lookahead: Lookahead, options: InputOptions
+    ) -> None:
+        self._where, self._rows, self._lookahead, self._options = where, rows, lookahead, options
+        self._cells = [row.cells for row in rows]
+        last = self._cells[: -_LAST_ROWS - 1 : -1]
+        self.width = Counter(map(len, last)).most_common(1)[0][0]
+
+    def heading_at(self, at: int) -> Heading:
+        cells = self._cells[at]
+        if self.lacks_corner(at):
+            return Heading(at + 1, ["", *cells], self.width)
+        if not self._fits(at):
+            raise InputError(
+                f"{self._where}: line {self._rows[at].line} has {len(cells)} names for "
+                f"{self.width} columns; give each column a name, or remove the line"
+            )
+        width = min(len(cells), self.width)
+        return Heading(at + 1, cells[:width], width)
+
+    def find_named_row(self) -> int | None:
+        """Return the row that says in known words what the columns are."""
+        for at, cells in enumerate(self._cells):
+            if len(cells) >= min(self.width - 1, 2) and self._has_known_words(at):
+                return at
+            if not self._is_wordy(at) or self._comes_again(at):
+                return None
+        return None
+
+    def skip_titles(self) -> int:
+        """Return the first row that is no title."""
+        at = 0
+        while at < len(self._cells) - 1 and not self.lacks_corner(at) and self._is_title(at):
+            at += 1
+        return at
+
+    def lacks_corner(self, at: int) -> bool:
+        """Whether it is a header as R writes it, with no cell above the row names."""
+        cells = self._cells[at]
+        if self.width < 3 or len(cells) != self.width - 1 or self._fits(at):
+            return False
+        labels = [row[0] for row in self._below(at)]
+        if len(labels) < 2 or len(set(labels)) < len(labels):
+            return False
+        if labels == cells[: len(labels)] and (self.width > 3 or is_word(cells[0])):
+            return True
+        return all(map(is_word, cells)) and (counts(labels) or self._is_square_below(at, 1))
+
+    def is_commented_header(self, comment: list[str]) -> bool:
+        """Whether a comment names the columns, and the row below it does not."""
+        if len(comment) != self.width or self.is_header(0):
+            return False
+        is_marked = len(comment) > 1 and all(cell.startswith("#") for cell in comment)
+        is_asked_for = bool(self._options.header) and not any(map(is_word, self._cells[0]))
+        return is_marked or is_asked_for or self._names_columns(comment)
+
+    def is_header(self, at: int) -> bool | None:
+        """Return None if the row could be a header as well as data."""
+        cells, below = self._cells[at], self._below(at)
+        if not below or not self._fits(at):
+            return False
+        cells = cells[: self.width]
+        kinds = self._kinds_below(at)
+        on_numbers = [kind_of(c) for c, k in zip(cells, kinds, strict=False) if k in NUMBERS and c]
+        if on_numbers and all(kind is Kind.WORD for kind in on_numbers):
+            return len(on_numbers) > 2 or not self._comes_again(at)
+        if all(map(is_word, filter(None, cells))):
+            return cells[0] == "" or self._is_header_of_words(at)
+        return self._numbers_the_columns(at)
+
+    def _is_header_of_words(self, at: int) -> bool | None:
+        """Above words, a header shows only in that its words do not come again."""
+        if self._comes_again(at):
+            return False
+        return True if self._is_numbered_pair(at) else None
+
+    def _numbers_the_columns(self, at: int) -> bool | None:
+        cells, below, kinds = self._cells[at][: self.width], self._below(at), self._kinds_below(at)
+        labels = [row[0] for row in below]
+        if len(cells) > 2 and kind_of(cells[0]) in (Kind.WORD, Kind.EMPTY):
+            on_diagonal = (row[i] for i, row in enumerate([cells, *below][: self.width]))
+            if not any(on_diagonal) or not (
+                rises(cells[1:]) or labels == cells[1 : len(labels) + 1]
+            ):
+                return False
+            has_corner = cells[0] == "" or kinds[0] is not Kind.WORD
+            return has_corner or self._is_square_below(at, 1)
+        if self.width > 2 and rises(cells) and self._is_square_below(at, 0):
+            return self.width > 3 or is_symmetric(below)
+        if self.width > 3 and counts(cells[1:]) and labels == cells[1 : len(labels) + 1]:
+            return None  # a corner of 0, or the first row and column of a matrix
+        if rises(cells) and self._options.timeseries and Kind.FRACTION in kinds:
+            return True
+        if cells == list(map(str, range(self.width))):  # as pandas calls unnamed columns
+            if Kind.WORD in kinds:
+                return True
+            is_unlike = self.width > 2 and all(kind_of(row[2]) is not Kind.INTEGER for row in below)
+            return None if is_unlike else False
+        return False
+
+    def _has_known_words(self, at: int) -> bool:
+        cells = self._cells[at]
+        if not self._is_wordy(at) or not self._names_columns(cells):
+            return False
+        # Nodes may well be called u and v, or node1 and node2.
+        pairs = vocabulary.named_pairs(cells)
+        if pairs and (not pairs[0].is_plain or vocabulary.numbered_pairs(cells)):
+            return (self._fits(at) and self.is_header(at) is True) or self._is_fresh_pair(at)
+        return self._fits(at) or self.lacks_corner(at) or not self._is_sentence(at)
+
+    def _is_fresh_pair(self, at: int) -> bool:
+        is_numbered = bool(vocabulary.numbered_pairs(self._cells[at]))
+        has_place = self._fits(at) or self.lacks_corner(at)
+        return (
+            has_place
+            and not self._comes_again(at)
+            and (not is_numbered or self._is_numbered_pair(at))
+        )
+
+    def _is_sentence(self, at: int) -> bool:
+        """Whether it is a title such as "Links from pages to pages", and no faulty header."""
+        return len(self._cells[at]) > self.width
+
+    def _names_columns(self, cells: list[str]) -> bool:
+        options = self._options
+        given = [*(options.ends or ()), options.by, options.weight, options.smiles]
+        asked_for = [name for name in given if isinstance(name, str) and is_word(name)]
+        if asked_for and set(asked_for) <= set(cells):
+            return True
+        return bool(vocabulary.named_pairs(cells)) or any(map(vocabulary.names_smiles, cells))
+
+    def _is_numbered_pair(self, at: int) -> bool:
+        """Whether it has words such as gene1 and gene2, unlike the names below them."""
+        cells, below = self._cells[at], self._below(at)
+        pairs = vocabulary.numbered_pairs(cells)
+        if not pairs:
+            return False
+        column = pairs[0].source
+        stem = cells[column][:-1]
+        return not any(row[column].startswith(stem) for row in below)
+
+    def _is_title(self, at: int) -> bool:
+        cells = self._cells[at]
+        if not self._is_wordy(at) or self._comes_again(at):
+            return False
+        n_filled = sum(map(bool, cells))
+        if n_filled < min(self.width, 2):
+            return True
+        kinds = self._kinds_below(at)
+        if self._fits(at):  # a title as wide as the header below it
+            return Kind.WORD not in kinds and all(map(is_word, filter(None, self._cells[at + 1])))
+        touches_data = self._rows[at + 1].line == self._rows[at].line + 1
+        lacks_a_weight = len(cells) < self.width and kinds[:2] == [Kind.WORD, Kind.WORD]
+        return not (lacks_a_weight and touches_data and self.is_header(at + 1) is False)
+
+    def _is_wordy(self, at: int) -> bool:
+        filled = [cell for cell in self._cells[at][:_COLUMNS_JUDGED] if cell]
+        return not filled or is_word(filled[0]) or 2 * sum(map(is_word, filled)) > len(filled)
+
+    def _comes_again(self, at: int) -> bool:
+        """Whether one of its words is also a cell of the data, and so a node's name."""
+        cells = self._cells[at]
+        if self._kinds_below(at)[1:2] != [Kind.WORD] and (self.width > 2 or len(cells) != 2):
+            return False
+        words = filter(is_word, cells[:_COLUMNS_JUDGED])
+        return any(self._lookahead.mentions(word, at) for word in words)
+
+    def _fits(self, at: int) -> bool:
+        """Whether it is as wide as the data, apart from delimiters at the end of a line."""
+        cells = self._cells[at]
+        if len(cells) >= self.width:
+            return not any(cells[self.width :])
+        return not any(any(row[len(cells) :]) for row in self._below(at))
+
+    def _is_square_below(self, at: int, n_labels: int) -> bool:
+        is_numeric = Kind.WORD not in self._kinds_below(at)[n_labels:]
+        return is_numeric and self._lookahead.has_rows_below(self.width - n_labels, at)
+
+    def _below(self, at: int) -> list[list[str]]:
+        return [cells for cells in self._cells[at + 1 :] if len(cells) == self.width]
+
+    def _kinds_below(self, at: int) -> list[Kind]:
+        last = [row[:_COLUMNS_JUDGED] for row in self._below(at)[-_LAST_ROWS:]]
+        return list(map(kind_of_column, zip(*last, strict=True)))

@@ -1,0 +1,83 @@
+"""The words by which a header says what its columns are."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# These name the ends of an edge wherever they stand.
+_PAIRS = [
+    pair.split()
+    for pair in (
+        "source target", "source destination", "source dest", "source sink", "src dst", "src dest",
+        "src tgt", "src trg", "src target", "from to", "origin destination", "origin dest",
+        "child parent", "subject object", "sender receiver", "sender recipient", "ego alter",
+        "follower followee", "citing cited", "pre post", "presynaptic postsynaptic", "head tail",
+        "row col", "row column", "i j", "u v", "start end",
+    )
+]  # fmt: skip
+# These also name times, bounds and measurements.
+_DOUBTFUL = {"i", "u", "start", "pre"}
+_NODE_WORD = re.compile(r"node|vertex|neuron|index|idx|name|id$|^id|[\W_]")
+_NUMBERED = re.compile(r"(.*?)[\W_]*(\d|(?<=[\W_])[abc]|(?<=[a-z])[ABC])(?:[\W_]+(?:id|name))?")
+_NODE_STEM = re.compile(
+    r"(?:.*[\W_])?(?:node|vertex|id|name|gene|protein|interactor|user|person|actor|author|"
+    r"character|word|region|roi|area|neuron|drug|species|entity|end|endpoint)s?(?:[\W_]*id)?",
+    re.IGNORECASE,
+)
+_GRAPH_COLUMN = re.compile(
+    r"(?:graph|network|subject|subj|participant|patient|session|scan|molecule|mol)"
+    r"(?:[\W_]*(?:id|idx|index|name|no|number))?",
+    re.IGNORECASE,
+)
+_SMILES_COLUMN = re.compile(r"(?:(?:canonical|isomeric|cx)[\W_]*)?smiles", re.IGNORECASE)
+_INDEX_COLUMN = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__")  # pandas, readr and Parquet
+_TIME_COLUMN = re.compile(r"t|tr|time(?:[\W_]*(?:point|stamp|\(?m?s\)?))?|volume|frame", re.I)
+
+
+class NamedPair(NamedTuple):
+    """Two columns that a header calls the ends of an edge, the start of an arc first."""
+
+    source: int
+    target: int
+    is_plain: bool  # the words hardly mean anything else
+
+
+def named_pairs(header: Sequence[str]) -> list[NamedPair]:
+    """Return each way in which a header names the ends of an edge."""
+    words = [_NODE_WORD.sub("", name.lower()) for name in header]
+    pairs = []
+    for first, second in _PAIRS:
+        if first in words and second in words:
+            source, target = words.index(first), words.index(second)
+            is_plain = first not in _DOUBTFUL or header[source].lower() != first
+            pairs.append(NamedPair(source, target, is_plain))
+    return pairs or [pair for pair in numbered_pairs(header) if pair.is_plain][:1]
+
+
+def numbered_pairs(header: Sequence[str]) -> list[NamedPair]:
+    """Return the columns that one word names twice, as in gene1 and gene2, or id_a and id_b."""
+    by_stem: dict[str, dict[str, int]] = {}
+    for column, name in enumerate(header):
+        if (found := _NUMBERED.fullmatch(name)) and len(found[1]) > 1:
+            by_stem.setdefault(found[1], {}).setdefault(found[2].lower(), column)
+    return [
+        NamedPair(*(columns[mark] for mark in sorted(columns)), bool(_NODE_STEM.fullmatch(stem)))
+        for stem, columns in by_stem.items()
+        if "".join(sorted(columns)) in ("01", "12", "ab")
+    ]
+
+
+def names_a_graph(name: str) -> bool:
+    return bool(_GRAPH_COLUMN.fullmatch(name))
+
+
+def names_smiles(name: str) -> bool:
+    return bool(_SMILES_COLUMN.fullmatch(name))
+
+
+def names_an_index(name: str) -> bool:
+    return bool(_INDEX_COLUMN.fullmatch(name))
+
+
+def names_time(name: str) -> bool:
+    return bool(_TIME_COLUMN.fullmatch(name))
