@@ -107,8 +107,9 @@ def study(tmp_path):
 def cli():
     """Run the command line in this process, and check its exit code."""
 
-    def run(*arguments, code=0):
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    def run(*arguments, code=0, color=False):
+        words = list(map(str, arguments))
+        result = CliRunner().invoke(main, words, catch_exceptions=False, color=color)
         assert result.exit_code == code, result.stderr
         return result
 

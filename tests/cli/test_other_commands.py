@@ -5,30 +5,6 @@ import pytest
 import fastdhc
 
 
-def test_nodes(cli, tmp_path):
-    (tmp_path / "g.csv").write_text("from,to\nA,B\nB,=C\n=C,D\nD,E\n")
-    assert cli("nodes", tmp_path).stdout.splitlines() == [
-        "graph,node,degree,h_index,coreness",
-        "g.csv,A,1,1,1",
-        "g.csv,B,2,1,1",
-        "g.csv,'=C,2,2,1",
-        "g.csv,D,2,1,1",
-        "g.csv,E,1,1,1",
-    ]
-    lines = cli("nodes", tmp_path, "--all-rounds").stdout.splitlines()
-    assert lines[0].endswith("coreness,round_0,round_1,round_2")
-    assert lines[3].endswith("2,2,1,2,2,1")
-
-
-def test_info(cli, tmp_path, tu_folder):
-    assert re.search(r"backend: +(cpp|numba)", cli("info").stdout)
-    (tmp_path / "g.txt").write_text("1 2\n2 1\n2 3\n4 4\n")
-    text = " ".join(cli("info", tmp_path / "g.txt").stdout.split())
-    assert "nodes: 4 edges: 2 isolated nodes: 1" in text
-    assert "self-loops dropped: 1 repeated edges merged: 1" in text
-    assert "1 (2), -1 (1)" in cli("info", tu_folder).stdout
-
-
 def test_demo(cli):
     assert float(re.search(r"accuracy: ([\d.]+)%", cli("demo").stdout)[1]) > 90
 

@@ -19,10 +19,12 @@ KEY_HEADERS = (
     ["graph", "node", "density"],
     ["graph", "node"],
 )
-_FIRST_VALUE = re.compile(
-    r"(dhce_|graphmax_)0|degree|strength|nodes(: .*)?|.*: (degree|strength|round \d+|coreness)",
-    re.DOTALL,
-)
+_FIRST_VALUE = {
+    "name": re.compile(
+        r"(dhce|graphmax)_0|nodes(: .*)?|.*: (degree|strength|round \d+|coreness)", re.DOTALL
+    ),
+    "graph": re.compile("degree|strength"),
+}
 _OF_THE_AUTHORS = re.compile(r"Embeddings\d+")
 _OF_COMPARE = ["effect", "se", "t", "p", "q", "p_max"]
 
@@ -110,7 +112,7 @@ def is_own_header(cells: Sequence[str]) -> bool:
     for keys in KEY_HEADERS:
         if header[: len(keys)] == keys:
             values = header[len(keys) :]
-            if not values or _FIRST_VALUE.fullmatch(values[0]):
+            if not values or _FIRST_VALUE[keys[0]].fullmatch(values[0]):
                 return True
     if header[:1] in (["node"], ["column"]) and header[1:] == _OF_COMPARE:
         return True
