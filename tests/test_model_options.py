@@ -45,11 +45,16 @@ def test_weights_that_were_not_used_conflict_both_ways(tmp_path):
 
 
 def test_graphs_without_weights_are_taken_as_they_are():
-    connectomes, null_model = fastdhc.as_batch(MATRICES, density=0.2), nx.gnm_random_graph(20, 38, 0)
+    connectomes, null_model = (
+        fastdhc.as_batch(MATRICES, density=0.2),
+        nx.gnm_random_graph(20, 38, 0),
+    )
     model = fastdhc.DHCE(4).fit(connectomes)
     for graphs in null_model, [null_model], fastdhc.as_batch(null_model):
         assert np.array_equal(model.transform(graphs), fastdhc.dhce(null_model, 4))
-    assert np.array_equal(model.fit(null_model).transform(connectomes), fastdhc.dhce(connectomes, 4))
+    assert np.array_equal(
+        model.fit(null_model).transform(connectomes), fastdhc.dhce(connectomes, 4)
+    )
 
 
 def test_the_densities_that_a_selection_holds():
@@ -106,7 +111,9 @@ def test_conflicts_on_the_command_line(cli, scans, command, option):
 
 def test_evaluate_applies_the_models_options(cli, scans):
     fastdhc.DHCE().fit(fastdhc.read("scans", density=0.2)).save("m")
-    line = "evaluate scans --model m --targets groups.csv --folds 2 --repeats 1 --classifier logistic"
+    line = (
+        "evaluate scans --model m --targets groups.csv --folds 2 --repeats 1 --classifier logistic"
+    )
     assert cli(*line.split()).stdout == cli(*line.split(), "--density", 0.2).stdout
 
 

@@ -79,5 +79,5 @@ def _for_workers(estimator: Any, options: dict[str, Any]) -> Any:
 def _stacked(blocks: tuple[Any, ...]) -> Any:
     if not isinstance(blocks[0], SparseRows):
         return np.concatenate(blocks)
-    parts = [sparse.csr_array((b.data, b.indices, b.indptr), b.shape) for b in blocks]
+    parts = [sparse.csr_array((b.data, b.indices, b.indptr), b.shape, b.dtype) for b in blocks]
     return sparse.vstack(parts, "csr")

@@ -29,8 +29,8 @@ def test_columns(cli, tmp_path):
 
 
 def test_a_graph_of_one_round(cli, tmp_path):
-    (tmp_path / "g.csv").write_text("from,to\nA,B\n")
-    assert cli("nodes", tmp_path, "--all-rounds").stdout.splitlines()[1] == "g.csv,A,1,1,1,1"
+    (tmp_path / "g.csv").write_text("from,to\nA,B\nB,C\nC,A\n")
+    assert cli("nodes", tmp_path, "--all-rounds").stdout.splitlines()[1] == "g.csv,A,2,2,2,2"
 
 
 @pytest.mark.parametrize("n", [1, 5, 10**30])
@@ -57,7 +57,9 @@ def test_directed(cli, tmp_path, mode):
     arcs = list(nx.gnm_random_graph(20, 90, seed=0, directed=True).edges)
     np.savetxt(tmp_path / "g.txt", arcs, "%d")
     rows = table_of(cli("nodes", tmp_path, "--mode", mode))
-    assert [int(row["coreness"]) for row in rows] == igraph.Graph(arcs, directed=True).coreness(mode)
+    assert [int(row["coreness"]) for row in rows] == igraph.Graph(arcs, directed=True).coreness(
+        mode
+    )
     assert "--mode in" in cli("nodes", tmp_path, "--directed", code=1).stderr
 
 

@@ -94,7 +94,10 @@ def test_advice_can_be_pasted(parsed, keywords):
 @pytest.mark.parametrize(
     ("message", "respelt"),
     [
-        ("give density= or threshold=, or header=", "give --density or --threshold, or --header or --no-header"),
+        (
+            "give density= or threshold=, or header=",
+            "give --density or --threshold, or --header or --no-header",
+        ),
         ("choose ends=(a, b); pass skip_bad=True", "choose --ends a,b; pass --skip-bad"),
         ("width=3 is not of this command", None),
         ("runs/density=0.1/a.csv: the cell 'weight=3'", None),

@@ -61,7 +61,9 @@ def test_threads_change_nothing(core):
     assert [row[0] for row in cells] == rows.keys["name"].tolist()
 
 
-@given(st.lists(st.from_regex(r'\A([aü1"][a ,"\t\r\n=\-ü]*)?\Z'), max_size=4), st.sampled_from(",\t"))
+@given(
+    st.lists(st.from_regex(r'\A([aü1"][a ,"\t\r\n=\-ü]*)?\Z'), max_size=4), st.sampled_from(",\t")
+)
 def test_names_read_back(backend, names, delimiter):
     cells = cells_of(named(np.ones((len(names), 1)), names), backend, delimiter)
     assert cells == [[name, "1.0"] for name in names]

@@ -49,7 +49,7 @@ def embed(
             raise click.UsageError(
                 "--scheduler needs a fitted --model: make one from some of the files"
             )
-        method, chunks = fit_and_iter_rows(paths, partial(_fitted_method, choice), reading)
+        method, chunks = fit_and_iter_rows(paths, partial(_fitted_method, choice, reading), reading)
     elif scheduler:
         chunks = _rows_from_cluster(paths, method, reading, scheduler)
     else:
@@ -70,19 +70,21 @@ def embed(
 def _ready_method(choice: methods.Method) -> "RowMethod | None":
     """Return the method, unless it has to learn from the graphs first."""
     from fastdhc.streaming.methods import Entropies, Transformed
-    from fastdhc.streaming.saving import LIGHT_ESTIMATORS, open_method
+    from fastdhc.streaming.saving import open_method
 
     if choice.saved is None:
         return Entropies(choice.width, choice.mode) if choice.name == "dhce" else None
-    if choice.saved.estimator in LIGHT_ESTIMATORS:
-        return open_method(str(choice.model), choice.saved)
-    return Transformed(choice.estimator())
+    return open_method(str(choice.model), choice.saved) or Transformed(choice.estimator())
 
 
-def _fitted_method(choice: methods.Method, batches: Iterable["GraphBatch"]) -> "RowMethod":
+def _fitted_method(
+    choice: methods.Method, reading: "InputOptions", batches: Iterable["GraphBatch"]
+) -> "RowMethod":
     from fastdhc.graphs.batch import GraphBatch
-    from fastdhc.streaming.methods import Transformed
+    from fastdhc.streaming.methods import Transformed, TypeCounts
 
+    if choice.name == "profile":
+        return TypeCounts.fit(batches, choice.parameters, reading)
     return Transformed(choice.estimator().fit(GraphBatch.concatenate(list(batches))))
 
 

@@ -20,6 +20,7 @@ _OWNERS = {
     "width": ["dhce"],
     "mode": ["dhce", "nodes"],
     "radius": ["profile"],
+    "max_columns": ["profile"],
     **{name: ["graphmax"] for name in ("preset", "dim", "max_epochs", "variant", "device")},
 }
 _OF_THE_MACHINE = ("device", "n_threads", "backend")
@@ -32,6 +33,7 @@ method = bundle(
     click.option(
         "--radius", type=click.IntRange(min=0), help="profile: how far neighbourhoods reach."
     ),
+    click.option("--max-columns", type=POSITIVE, help="profile: keep so many types at most."),
     click.option("--preset", metavar="DATA_SET", help="graphmax: the paper's settings for a set."),
     click.option("--dim", type=POSITIVE, help="graphmax: the width of each layer."),
     click.option(
@@ -56,6 +58,7 @@ class Method:
     mode: str | None
     width: int | None
     radius: int | None
+    max_columns: int | None
     preset: str | None
     dim: int | None
     max_epochs: int | None
@@ -100,6 +103,11 @@ class Method:
     def is_plain_dhce(self) -> bool:
         return self.saved is None and self.name == "dhce"
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The method's own options that were given."""
+        return {name: value for name in _OWNERS if (value := getattr(self, name)) is not None}
+
     def estimator(self) -> Any:
         """Return the saved model, or else a new estimator."""
         if self.saved is not None:
@@ -114,10 +122,8 @@ class Method:
 
     def _check(self) -> None:
         method = self.name
-        for name, owners in _OWNERS.items():
-            value, flag = getattr(self, name), f"--{name.replace('_', '-')}"
-            if value is None:
-                continue
+        for name, value in self.parameters.items():
+            owners, flag = _OWNERS[name], f"--{name.replace('_', '-')}"
             if self.saved and name != "device" and self.saved.parameters.get(name) != value:
                 raise click.UsageError(f"{self.model} is fitted already: leave {flag} out")
             if method not in owners:

@@ -37,12 +37,13 @@ class SparseRows:
     indices: Array
     data: Array
     shape: tuple[int, int]
+    dtype: np.dtype[Any]  # of the matrix, which `data` may hold in a narrower one
 
     @staticmethod
     def of_dense(matrix: Array) -> "SparseRows":
         rows, columns = np.nonzero(matrix)
         indptr = np.searchsorted(rows, np.arange(len(matrix) + 1))
-        return SparseRows(indptr, columns, matrix[rows, columns], matrix.shape)
+        return SparseRows(indptr, columns, matrix[rows, columns], matrix.shape, matrix.dtype)
 
     @property
     def nbytes(self) -> int:
@@ -51,11 +52,12 @@ class SparseRows:
     def __getitem__(self, rows: slice) -> "SparseRows":
         indptr = self.indptr[rows.start : rows.stop + 1]
         entries = slice(indptr[0], indptr[-1])
+        indices, data = self.indices[entries], self.data[entries]
         shape = len(indptr) - 1, self.shape[1]
-        return SparseRows(indptr - indptr[0], self.indices[entries], self.data[entries], shape)
+        return SparseRows(indptr - indptr[0], indices, data, shape, self.dtype)
 
     def to_dense(self) -> Array:
-        matrix = np.zeros(self.shape)
+        matrix = np.zeros(self.shape, self.dtype)
         matrix[np.repeat(np.arange(len(matrix)), np.diff(self.indptr)), self.indices] = self.data
         return matrix
 

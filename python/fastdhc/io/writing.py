@@ -19,7 +19,7 @@ from fastdhc.graphs.options import InputOptions
 from fastdhc.io.atomic import replacing, staging
 from fastdhc.io.csv_writing import write_csv
 from fastdhc.io.names_file import ARRAY_SUFFIXES, names_file_of, publish_both
-from fastdhc.io.results import Rows, SparseRows, is_own_header  # noqa: F401
+from fastdhc.io.results import Rows, SparseRows
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz", ".parquet", "")
 _CELLS_AT_ONCE = 1 << 19
@@ -111,7 +111,7 @@ def _write_npz(file: BinaryIO, result: _Result) -> None:
     shape = result.n_rows, len(result.value_names)
     n_entries, data_type = 0, None
     for piece in result.sparse_pieces():
-        n_entries, data_type = n_entries + len(piece.data), piece.data.dtype
+        n_entries, data_type = n_entries + len(piece.data), piece.dtype
     index_type = np.int32 if max(n_entries, *shape) < 2**31 else np.int64
 
     def indptr() -> Iterator[Array]:
