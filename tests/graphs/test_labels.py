@@ -86,3 +86,10 @@ def test_elements():
     labels = ["CH3", "NH3+", "O-", "Fe+2", "Hg", "H2", "HH", "*", "6", "Thalamus", ""]
     elements = ["C", "N", "O", "Fe", "Hg", "H2", "H", "*", "6", "Thalamus", ""]
     assert list(map(element_of, labels)) == elements
+
+
+def test_coded_labels_are_judged_by_those_in_use():
+    molecules = fastdhc.from_smiles(["CCO", "[Na+].[Cl-]"])
+    vocabulary = Vocabulary.learn(molecules[0])
+    assert vocabulary.columns == [["OH", "CH2", "CH3"]]
+    assert vocabulary.encode(molecules).tolist() == [[2, 1, 0, UNKNOWN, UNKNOWN]]

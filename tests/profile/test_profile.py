@@ -115,7 +115,7 @@ def test_a_model_without_labels_ignores_them():
     ("options", "message"), [({"weighted": True}, "weights"), ({"directed": True}, "direction")]
 )
 def test_weights_and_direction_are_refused(options, message):
-    matrix = np.array([[0, 2.0], [2, 0]])
+    matrix = np.array([[0, 1.0], [1, 0]])
     batch, model = fastdhc.as_batch(matrix, **options), DHCProfile().fit(nx.path_graph(2))
     with pytest.raises(InputError, match=f"cannot use {message}"):
         DHCProfile().fit(batch)

@@ -179,6 +179,9 @@ def joint_labels(batch: GraphBatch) -> Labels:
 
 def label_columns(batch: GraphBatch) -> Iterator[Labels]:
     """Yield each column of the batch's node labels."""
+    if (coded := batch.coded_node_labels) is not None:
+        yield Labels(list(map(_as_text, coded.values.tolist())), coded.codes)
+        return
     labels = batch.node_labels
     if labels is None or labels.size == 0:
         return
