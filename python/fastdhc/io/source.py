@@ -26,7 +26,9 @@ _COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {
 _COMPRESSED = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
 )
-_COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz)\Z", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"(?is)(.*?)(\.p(?:conn|tseries)\.nii|(?!\.(?:gz|bz2|xz)\Z)\.[^./\\]+)?(?:\.(?:gz|bz2|xz))?"
+)
 _BLOCK = 1 << 20
 
 
@@ -83,8 +85,9 @@ class Source:
 
 def split_extension(file_name: str) -> tuple[str, str]:
     """Return the stem, and the extension in lower case, both without that of a compression."""
-    stem, extension = os.path.splitext(_COMPRESSION_SUFFIX.sub("", file_name))  # noqa: PTH122 (any text, not only a path)
-    return stem, extension.lower()
+    parts = _FILE_NAME.fullmatch(file_name)
+    assert parts is not None, "every part is optional"
+    return parts[1], (parts[2] or "").lower()
 
 
 @contextmanager

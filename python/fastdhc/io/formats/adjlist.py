@@ -13,7 +13,7 @@ from fastdhc.io.source import Source
 def read_adjlist(source: Source, options: InputOptions) -> Iterator[Draft]:
     dialect = Dialect(
         options.delimiter or " ",
-        comments="" if getattr(options, "comments", None) is False else "#",
+        comments="" if options.comments is False else "#",
     )
     lists = parse_lists(source.label, source.read(), dialect, options)
     if lists.cells.names.dtype == object:

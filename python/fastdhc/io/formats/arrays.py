@@ -1,133 +1,167 @@
-"""Readers for numeric files: NumPy, SciPy and MATLAB. None unpickles."""
+"""What the files of arrays share: which variable holds the graphs, and along which axis."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 
+from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
-from fastdhc._util.limits import check_expansion, check_node_count
+from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
-from fastdhc.adapters.scipy import draft_scipy
 from fastdhc.graphs.drafts import Draft, Matrices, Origin
-from fastdhc.graphs.index_arrays import SparseArrays, check_square, sparse_entries
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.archives import check_zip
-from fastdhc.io.names_file import names_file_of
-from fastdhc.io.source import NotAGraphError, Source, parsed_as
+from fastdhc.graphs.timeseries import correlate
 from fastdhc.tables.column_table import ColumnTable
 from fastdhc.tables.drafting import draft_table
 
-_CELLS_A_CHUNK = 1 << 24
+_CELLS_A_DRAFT = 1 << 22
+_ADVICE = (
+    'for an edge in each row pass format="edgelist", for the time series of regions pass '
+    'timeseries="columns" or "rows", and turn flattened triangles back into matrices'
+)
 
 
-def read_npy(source: Source, rules: InputOptions) -> Iterator[Draft]:
-    _refuse_own_output(source)
-    with parsed_as(source, "NumPy"):
-        array = np.lib.format.open_memmap(source.path, mode="r")  # checks the declared size
-    return _read_dense(source, np.asarray(array), rules)
-
-
-def read_npz(source: Source, rules: InputOptions) -> Iterator[Draft]:
-    _refuse_own_output(source)
-    check_zip(source, "NumPy")
-    with parsed_as(source, "NumPy"), np.load(source.path, allow_pickle=False) as archive:
-        arrays = {name: _member(source, archive, name) for name in archive.files}
-        layout = arrays["format"].astype(str).item() if {"format", "shape"} <= arrays.keys() else ""
-        if layout:
-            sparse = _sparse_arrays(source, layout, arrays)
-    if layout:
-        yield sparse_entries(layout, [sparse], Origin(source.label))
-    else:
-        square = [name for name, array in arrays.items() if _may_hold_graphs(array.shape, rules)]
-        name = choose_variable(source, square, rules, "square matrix")
-        yield from _read_dense(source, arrays[name], rules)
-
-
-def read_mat(source: Source, rules: InputOptions) -> Iterator[Draft]:
-    import scipy.io
-
-    with parsed_as(source, "MATLAB"), source.path.open("rb") as file:
-        if scipy.io.matlab.matfile_version(file)[0] == 2:
-            raise InputError(f"{source.label}: is in MATLAB's format 7.3; save it with '-v7'")
-        found = {
-            name: (shape, kind)
-            for name, shape, kind in scipy.io.whosmat(file)
-            if kind not in ("char", "cell", "struct", "object") and _may_hold_graphs(shape, rules)
-        }
-        name = choose_variable(source, list(found), rules, "square matrix at its top level")
-        shape, kind = found[name]
-        if kind != "sparse":
-            check_expansion(
-                source.label, source.path.stat().st_size, int(np.prod(shape, dtype=float))
-            )
-        value = scipy.io.loadmat(file, variable_names=[name], spmatrix=False)[name]
-    if isinstance(value, np.ndarray):
-        stacked_last = value.ndim == 3 and value.shape[0] == value.shape[1]
-        return _read_dense(source, np.moveaxis(value, 2, 0) if stacked_last else value, rules)
-    return iter([draft_scipy([value], Origin(source.label))])
-
-
-def _refuse_own_output(source: Source) -> None:
-    if (names_file := names_file_of(source.path)).exists():
-        raise NotAGraphError(
-            f"{source.label}: is a result, as {names_file.name} shows; leave it out"
-        )
-
-
-def _member(source: Source, archive: Any, name: str) -> Array:
-    try:
-        return np.asarray(archive[name])
-    except MemoryError as error:
-        raise InputError(
-            f"{source.label}: {name} declares more than memory holds: {error}"
-        ) from error
-
-
-def _sparse_arrays(source: Source, layout: str, arrays: dict[str, Array]) -> SparseArrays:
-    if layout not in ("csr", "csc", "coo"):
-        raise InputError(f"{source.label}: is in the layout {layout}; save matrix.tocsr() instead")
-    if "coords" in arrays:
-        first, second = arrays["coords"]
-    else:
-        first, second = (
-            arrays[k] for k in (("row", "col") if layout == "coo" else ("indptr", "indices"))
-        )
-    shape = tuple(arrays["shape"].astype(np.int64, casting="safe").tolist())
-    return SparseArrays(shape, first, second, arrays["data"])
-
-
-def _may_hold_graphs(shape: tuple[int, ...], rules: InputOptions) -> bool:
-    if rules.format == "edgelist":
+def may_hold_graphs(shape: tuple[int, ...], options: InputOptions) -> bool:
+    """Whether an array of this shape can be what the options ask for."""
+    if _asks_for_edges(options):
         return len(shape) == 2 and min(shape) > 1
-    return (
-        len(shape) in (2, 3)
-        and shape[1] > 1
-        and shape[1] in (shape[0], shape[-1] * (len(shape) == 3))
-    )
+    if options.timeseries:
+        return len(shape) in (2, 3) and sorted(shape)[-2] > 1
+    return len(shape) in (2, 3) and shape[1] > 1 and shape[1] in (shape[0], *shape[2:])
 
 
-def _read_dense(source: Source, array: Array, rules: InputOptions) -> Iterator[Draft]:
-    if rules.format == "edgelist" and array.ndim == 2:
-        yield draft_table(ColumnTable.of_array(source.label, array), rules)
-        return
-    check_square(source.label, array.shape[array.ndim == 3 :])
+def choose_variable(
+    where: str, shapes: dict[str, list[tuple[int, ...]]], options: InputOptions
+) -> str:
+    """Return the variable that holds the graphs, given the shapes of each one's arrays."""
+    fitting = [
+        name
+        for name, own in shapes.items()
+        if name != options.names and any(may_hold_graphs(shape, options) for shape in own)
+    ]
+    if options.variable in shapes:
+        return str(options.variable)
+    if options.variable is not None:  # it may name a struct, and leave the field open
+        inside = [name for name in fitting if name.startswith(f"{options.variable}.")]
+        if not inside:
+            raise InputError(
+                f"{where}: has no array called {options.variable!r}; choose among "
+                f"{fitting or list(shapes)} with variable="
+            )
+        fitting = inside
+    if len(fitting) > 1:
+        raise InputError(f"{where}: choose among {fitting} with variable=")
+    if not fitting:
+        held = ", ".join(f"{name} {own[0]}" for name, own in list(shapes.items())[:10])
+        raise InputError(
+            f"{where}: has no square matrix, but {held or 'no array of numbers at all'}; {_ADVICE}"
+        )
+    return fitting[0]
+
+
+def require_names(where: str, variables: Collection[str], options: InputOptions) -> None:
+    """Refuse a `names=` that the file does not have."""
+    if options.names is not None and options.names not in variables:
+        raise InputError(
+            f"{where}: has no variable called {options.names!r}; choose names= among "
+            f"{list(variables)}"
+        )
+
+
+def as_names(where: str, values: list[Any], n_graphs: int, options: InputOptions) -> Array:
+    """Return the names of graphs. MATLAB's whole numbers are floats, and become integers."""
+    if len(values) != n_graphs:
+        raise InputError(
+            f"{where}: names={options.names!r} has {len(values):,} values for {n_graphs:,} graphs; "
+            "choose a variable that has one for each"
+        )
+    names = []
+    for value in values:
+        if isinstance(value, bytes):
+            names.append(value.decode(errors="surrogateescape"))
+        elif isinstance(value, float) and value.is_integer():
+            names.append(int(value))
+        else:
+            names.append(value)
+    return from_objects(names)
+
+
+def as_stack(where: str, array: Array, options: InputOptions, *, graphs_last: bool) -> Array:
+    """Return a view with a graph in each row. `graphs_last` is the custom of the file's program."""
+    if not may_hold_graphs(array.shape, options) and array.shape[-2:] not in ((0, 0), (1, 1)):
+        raise InputError(f"{where}: has shape {array.shape}, which is not square; {_ADVICE}")
     if array.ndim == 2:
-        yield Matrices(array[None], where=source.label)
-        return
-    check_node_count(source.label, len(array), array.size)
-    step = max(_CELLS_A_CHUNK // max(array.shape[1] ** 2, 256), 1)
-    for first in range(0, len(array), step):
-        stack = array[first : first + step]
-        yield Matrices(stack, where=source.label, first_graph=first)
+        return array[None]
+    customary, other = array, np.moveaxis(array, 2, 0)
+    if graphs_last:
+        customary, other = other, customary
+    if options.timeseries or array.ndim != 3:
+        return customary
+    if customary.shape[1] != customary.shape[2]:
+        return other
+    is_cube = other.shape == customary.shape
+    if is_cube and _is_symmetric(other) and not _is_symmetric(customary):
+        return other
+    return customary
 
 
-def choose_variable(source: Source, candidates: list[str], rules: InputOptions, kind: str) -> str:
-    """Return the one part of a file that holds the graph."""
-    if rules.variable in candidates:
-        return rules.variable
-    if not candidates:
-        raise InputError(f"{source.label}: has no {kind}; leave the file out if it is not a graph")
-    if len(candidates) > 1 or rules.variable:
-        raise InputError(f"{source.label}: choose among {candidates} with variable=")
-    return candidates[0]
+def graphs_a_draft(shape: tuple[int, ...], options: InputOptions) -> int:
+    """Return how many graphs of a stack make a draft of bounded size."""
+    n_cells = max(shape[1:]) ** 2 if options.timeseries else shape[1] * shape[2]
+    return max(_CELLS_A_DRAFT // max(n_cells, 256), 1)
+
+
+def draft_stack(origin: Origin, stack: Array, options: InputOptions) -> Iterator[Draft]:
+    """Draft a stack of matrices, or of time series, in parts."""
+    check_node_count(origin.where, len(stack), stack.size)
+    step = graphs_a_draft(stack.shape, options)
+    for start in range(0, len(stack), step):
+        first, block = (origin.first_graph or 0) + start, stack[start : start + step]
+        names = None if origin.names is None else origin.names[start : start + step]
+        part = Origin(origin.where, names, first)
+        if options.timeseries:
+            is_alone = origin.first_graph is None and len(stack) == 1
+            block = correlate(origin if is_alone else part, block, options)
+        yield Matrices(block, where=origin.where, first_graph=first, columns=part.columns())
+
+
+def draft_array(
+    origin: Origin, array: Array, options: InputOptions, *, graphs_last: bool = False
+) -> Iterator[Draft]:
+    """Draft a matrix, a stack, time series or a table of edges, as the options say."""
+    if _asks_for_edges(options):
+        if array.ndim != 2:
+            raise InputError(
+                f"{origin.name_graph(0)}: has shape {array.shape}, which is no table of edges; "
+                "drop format=, ends= and by="
+            )
+        draft = draft_table(ColumnTable.of_array(origin.where, array), options)
+        draft.first_graph += origin.first_graph or 0
+        draft.columns.graphs |= origin.columns().graphs
+        return iter([draft])
+    stack = as_stack(origin.name_graph(0), array, options, graphs_last=graphs_last)
+    return draft_stack(origin, stack, options)
+
+
+def count_graphs(where: str, array: Array, options: InputOptions, *, graphs_last: bool) -> int:
+    """Return the number of graphs that `draft_array` would find."""
+    if array.ndim != 3:
+        return 1
+    return len(as_stack(where, array, options, graphs_last=graphs_last))
+
+
+def refuse_for_sparse(where: str, options: InputOptions) -> None:
+    """Refuse the options that would make something else of a dense array."""
+    if _asks_for_edges(options) or options.timeseries:
+        raise InputError(f"{where}: is a sparse matrix; drop format=, ends=, by= and timeseries=")
+
+
+def _asks_for_edges(options: InputOptions) -> bool:
+    return options.format == "edgelist" or options.ends is not None or options.by is not None
+
+
+def _is_symmetric(stack: Array) -> bool:
+    if stack.dtype.kind not in "biuf":
+        return False
+    return all(np.allclose(matrix, matrix.T, equal_nan=True) for matrix in stack)

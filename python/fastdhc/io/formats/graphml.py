@@ -44,10 +44,12 @@ class _Listener:
         self._owners: list[tuple[Values, int] | None] = [None]  # whom a <data> would belong to
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.text.clear()
         if self._data_depth:
             self._data_depth, self._has_markup = self._data_depth + 1, True
+            if tag.endswith(":NodeLabel"):
+                self.text.clear()
             return
+        self.text.clear()
         tag = tag.rpartition(":")[2]
         if tag == "data":
             self._key = self._keys.get(attributes["key"]) or _Key(attributes["key"])

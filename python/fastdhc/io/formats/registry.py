@@ -12,7 +12,7 @@ from fastdhc.graphs.options import InputOptions
 from fastdhc.io.archives import decompressed
 from fastdhc.io.formats import (
     adjlist,
-    arrays,
+    cifti,
     dimacs,
     gexf,
     gml,
@@ -22,8 +22,10 @@ from fastdhc.io.formats import (
     konect,
     lgl,
     mapped,
+    matlab,
     matrix_market,
     metis,
+    numpy_files,
     pajek,
     parquet,
     sif,
@@ -70,6 +72,7 @@ def _read_tu(source: Source, options: InputOptions) -> Iterator[Draft]:
 _OF_COLUMNS = "format ends by ids smiles timeseries n_nodes weight"
 _OF_TABLES = f"{_OF_COLUMNS} header delimiter comments"
 _OF_ARRAYS = "format ends by ids timeseries n_nodes weight"
+_OF_VARIABLES = f"{_OF_ARRAYS} variable names"
 _OF_KEYS = "weight node_label node_attributes"
 
 TABLE = _format("a table", table.read_table, _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d")
@@ -78,15 +81,10 @@ FILE_FORMATS = (
     _format("an edge list", table.read_edge_list, _OF_TABLES, ".edges .edgelist .el .ncol"),
     _format("Excel", spreadsheet.read_xlsx, f"{_OF_COLUMNS} header comments variable", ".xlsx"),
     _format("Parquet", parquet.read_parquet, _OF_COLUMNS, ".parquet .pq", rb"PAR1[\x00-\x1f]"),
-    _format("NumPy", _by_path(arrays.read_npy), _OF_ARRAYS, ".npy", rb"\x93NUMPY"),
-    _format("NumPy", _by_path(arrays.read_npz), f"{_OF_ARRAYS} variable names", ".npz"),
-    _format(
-        "MATLAB",
-        _by_path(arrays.read_mat),
-        f"{_OF_ARRAYS} variable names",
-        ".mat",
-        rb"MATLAB \d\.\d MAT-file",
-    ),
+    _format("NumPy", numpy_files.read_npy, _OF_ARRAYS, ".npy", rb"\x93NUMPY"),
+    _format("NumPy", numpy_files.read_npz, _OF_VARIABLES, ".npz", numpy_files.NPZ_SIGNATURE),
+    _format("MATLAB", matlab.read_matlab, _OF_VARIABLES, ".mat", matlab.SIGNATURE),
+    _format("CIFTI", cifti.read_cifti, "timeseries", ".pconn.nii .ptseries.nii", cifti.SIGNATURE),
     _format("Matrix Market", matrix_market.read_matrix_market, "", ".mtx", matrix_market.SIGNATURE),
     _format("GraphML", graphml.read_graphml, _OF_KEYS, ".graphml", graphml.SIGNATURE),
     _format("GEXF", gexf.read_gexf, _OF_KEYS, ".gexf", gexf.SIGNATURE),
