@@ -13,7 +13,7 @@ from fastdhc._util.errors import NoWeightsError
 from fastdhc._util.types import Array, Graphs, PathLike
 from fastdhc.adapters.objects import to_batch
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.recipe import SELECTION, Recipe, as_keywords, check_recipe, fitted_recipe
+from fastdhc.graphs.recipe import OF_WEIGHTS, Recipe, as_keywords, check_recipe, fitted_recipe
 from fastdhc.io.models import SavedModel, write_model
 
 _OF_ONE_MACHINE = ("n_threads", "backend", "device", "aggregation")
@@ -67,7 +67,7 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
             if isinstance(X, Iterator):  # it cannot be read again
                 raise
             # The edges of graphs without weights, such as null models, are chosen already.
-            others = {name: options[name] for name in options.keys() - {*SELECTION, "weight"}}
+            others = {name: options[name] for name in options if name not in OF_WEIGHTS}
             batch = to_batch(X, others, annotated=annotated)
         check_recipe(
             fitted,
@@ -100,7 +100,7 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
 
 def _recipe_in_use(batch: GraphBatch) -> Recipe:
     """A batch that was selected or joined may hold other densities than it was read with."""
-    recipe = dict(getattr(batch, "recipe", {}))
+    recipe = dict(batch.recipe)
     if batch.requested_density is not None:
         densities = np.unique(batch.requested_density).tolist()
         if densities and not np.isnan(densities).any():

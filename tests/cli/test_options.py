@@ -79,6 +79,7 @@ def test_a_folder_called_mean(cli, parsed, tmp_path):
         {"threshold": -0.5},
         {"density": [0.1, 0.25]},
         {"header": False},
+        {"by": False},
         {"weighted": True},
         {"symmetrize": "mean"},
         {"n_nodes": 400},

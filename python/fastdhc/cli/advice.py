@@ -26,6 +26,7 @@ def for_the_shell(message: str, command: click.Command, arguments: Sequence[str]
     What the user typed stays as it is, since a folder may well be called `density=0.1`.
     """
     options = {option.name: option for option in command.params if isinstance(option, click.Option)}
+    flags = {flag for option in options.values() for flag in option.opts + option.secondary_opts}
     typed = [argument for argument in arguments if not argument.startswith("-")]
 
     def respell(found: re.Match[str]) -> str:
@@ -40,7 +41,7 @@ def for_the_shell(message: str, command: click.Command, arguments: Sequence[str]
         if found["value"] == "True":
             return flag
         if found["value"] == "False":
-            return option.secondary_opts[0] if option.secondary_opts else f"no {flag}"
+            return f"--no-{flag[2:]}" if f"--no-{flag[2:]}" in flags else f"no {flag}"
         return f"{flag} {_as_word(found['value'], option)}"
 
     return _KEYWORD.sub(respell, message)

@@ -13,6 +13,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 POSITIVE = click.IntRange(min=1)
 BLANKS = {"tab": "\t", "space": " ", "\\t": "\t"}  # delimiters that are hard to type
 
+_YES_OR_NO = ("header", "comments")  # other flags are False when they are not given
 _MERGES = ("max", "mean", "sum")
 
 
@@ -71,14 +72,25 @@ _edges = bundle(
         help="Merge a pair's two directions. Given alone, it takes the larger.",
     ),
     click.option(
+        "--repeated",
+        type=click.Choice(["max", "sum"]),
+        help="Merge the weights of an edge that is listed twice. By default max.",
+    ),
+    click.option(
         "--nan", type=click.Choice(["raise", "drop"]), help="Is NaN an error, or no edge?"
     ),
     click.option("--n-nodes", type=click.IntRange(min=0), help="An edge list's nodes in all."),
 )
 
 _tables = bundle(
-    click.option("--format", type=click.Choice(["matrix", "edgelist"]), help="What tables are."),
+    click.option(
+        "--format", type=click.Choice(["matrix", "edgelist", "crosstab"]), help="What tables are."
+    ),
     click.option("--header/--no-header", default=None, help="Does the first row hold names?"),
+    click.option(
+        "--comments/--no-comments", default=None, help="Do # and % start comments, or rows?"
+    ),
+    click.option("--ids", type=click.Choice(["text"]), help="Take any node cell for a name."),
     click.option(
         "--delimiter", metavar="C", callback=_delimiter, help="One character, or tab, or space."
     ),
@@ -96,6 +108,7 @@ _files = bundle(
     click.option(
         "--by", type=_column, metavar="COLUMN", help="The column that names each row's graph."
     ),
+    click.option("--no-by", is_flag=True, help="All rows of a table are one graph."),
     click.option("--smiles", type=_column, metavar="COLUMN", help="The column of SMILES."),
     click.option(
         "--timeseries",
@@ -146,11 +159,16 @@ def for_reading(given: dict[str, Any]) -> dict[str, Any]:
     """Return the options of `reading` as keywords of `fastdhc.read`."""
     if given["density"] is not None and given["threshold"] is not None:
         raise click.UsageError("--density and --threshold both choose the edges: give one of them")
-    return {
+    keywords = {
         name: value
         for name, value in given.items()
-        if value is not None and (value is not False or name == "header")
+        if value is not None and (value is not False or name in _YES_OR_NO)
     }
+    if keywords.pop("no_by", False):
+        if "by" in keywords:
+            raise click.UsageError("--by and --no-by contradict each other: give one of them")
+        keywords["by"] = False
+    return keywords
 
 
 def spelt_out(arguments: list[str]) -> list[str]:

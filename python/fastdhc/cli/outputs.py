@@ -1,15 +1,13 @@
 """Where a result goes: checked before the work begins, so that no file of the user's is lost."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from fastdhc.cli.messages import note
-
-if TYPE_CHECKING:
-    from fastdhc.io.source import Source
 
 
 def _file_or_stdout(ctx: click.Context, option: click.Parameter, given: str | None) -> Path | None:
@@ -76,7 +74,8 @@ def check_shape(output: Path | None, shape: tuple[int, int], inputs: Iterable[Pa
 
     if output is None or output.suffix.lower() not in ARRAY_SUFFIXES or shape[0] != shape[1]:
         return
-    if any(_is_same(path, output.parent) for path in inputs):
+    folders = output.resolve().parents if _pattern() else [output.parent]
+    if any(_is_same(path, folder) for path in inputs for folder in folders):
         raise click.UsageError(
             f"the result is square, so a later run on {output.parent} would take {output.name} "
             "for a graph: write it to another folder, or as .csv"
@@ -89,36 +88,30 @@ def _is_same(path: Path, other: Path) -> bool:
     return path.resolve() == other.resolve()
 
 
+def _pattern() -> str | None:
+    return click.get_current_context().params.get("pattern")
+
+
 def _is_read_from(folder: Path, file: Path) -> bool:
     """Whether reading the folder reads this file, and it is more than an earlier result."""
-    from fastdhc.io.formats.registry import recognise
+    from fastdhc.graphs.options import InputOptions
+    from fastdhc.io.discovery import find_sources, format_of
     from fastdhc.io.source import NotAGraphError
 
     if not file.is_file():
         return False
-    for source in _files_of(folder):
-        if source.path.exists() and source.path.samefile(file):
-            try:
-                recognise(source)
-            except NotAGraphError:
-                continue
-            return not _is_own_output(source.path)
+    options = InputOptions(pattern=_pattern())
+    for source in find_sources(folder, options):
+        members = [source.path]
+        with suppress(NotAGraphError):  # what is passed over is no input
+            if source.path.is_dir():
+                format_of(source, options)
+                members = list(source.path.rglob("*"))  # a data set in several files
+            for path in members:
+                if path.exists() and path.samefile(file):
+                    format_of(replace(source, path=path, in_folder=True), options)
+                    return not _is_own_output(path)
     return False
-
-
-def _files_of(folder: Path) -> Iterator["Source"]:
-    from dataclasses import replace
-
-    from fastdhc.graphs.options import InputOptions
-    from fastdhc.io.discovery import find_sources
-
-    for source in find_sources(folder, InputOptions()):
-        if source.path.is_dir() and not source.in_folder:  # one data set in several files
-            yield from (
-                replace(source, path=path, in_folder=True) for path in source.path.rglob("*")
-            )
-        else:
-            yield source
 
 
 def _is_own_output(path: Path) -> bool:

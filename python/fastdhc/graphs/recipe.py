@@ -15,7 +15,8 @@ from fastdhc.graphs.options import InputOptions
 
 Recipe: TypeAlias = Mapping[str, Any]
 
-SELECTION = ("density", "threshold", "absolute")
+_SELECTION = ("density", "threshold", "absolute")
+OF_WEIGHTS = (*_SELECTION, "weight", "repeated")
 _KIND = ("directed", "weighted")
 # Some input needs these and other input does not, so they count only where they were given.
 _WHERE_GIVEN = (
@@ -31,10 +32,10 @@ _WHERE_GIVEN = (
 
 def recipe_of(options: InputOptions, has_weights: bool) -> Recipe:
     """Return the recipe of graphs that are built under these options."""
-    names = [*_KIND, *(name for name in _WHERE_GIVEN if _is_given(options, name))]
+    names = [*_KIND, *(name for name in _WHERE_GIVEN if name in options.given)]
     if has_weights or options.selects:
-        names += SELECTION
-    return {name: _plain_value(options, name) for name in names}
+        names += _SELECTION
+    return {name: _plain(name, getattr(options, name)) for name in names}
 
 
 def merge_recipes(recipes: Iterable[Recipe]) -> Recipe:
@@ -56,8 +57,8 @@ def fitted_recipe(estimator: object) -> Recipe:
 def check_recipe(fitted: Recipe, given: Recipe, remedy: str) -> None:
     """Refuse graphs that are made in another way than those that a model was fitted on."""
     differing = [name for name in given if name in fitted and not _agree(name, fitted, given)]
-    if set(differing) & set(SELECTION):
-        differing = list(dict.fromkeys([*SELECTION, *differing]))
+    if set(differing) & set(_SELECTION):
+        differing = list(dict.fromkeys([*_SELECTION, *differing]))
     if differing:
         raise InputError(
             f"the model was fitted on graphs made {_in_words(fitted, differing)}, so its columns "
@@ -67,9 +68,10 @@ def check_recipe(fitted: Recipe, given: Recipe, remedy: str) -> None:
 
 def apply_recipe(fitted: Recipe, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """Return a caller's input options with a model's added, and refuse any that conflict."""
-    options = InputOptions.from_keywords(keywords)
-    names = [name for name in (*SELECTION, *_KIND, *_WHERE_GIVEN) if _is_given(options, name)]
-    given = {name: _plain_value(options, name) for name in names}
+    names = [
+        name for name in (*_SELECTION, *_KIND, *_WHERE_GIVEN) if keywords.get(name) is not None
+    ]
+    given = {name: _plain(name, keywords[name]) for name in names}
     check_recipe(fitted, given, "leave that out, and the model's options apply, or fit a new model")
     inherited = {name: value for name, value in as_keywords(fitted).items() if name not in given}
     return {**keywords, **inherited}
@@ -85,21 +87,15 @@ def spelt(keywords: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in keywords.items())
 
 
-def _is_given(options: InputOptions, name: str) -> bool:
-    value, default = getattr(options, name), getattr(InputOptions, name)
-    return value is not None if default is None else bool(value != default)
-
-
-def _plain_value(options: InputOptions, name: str) -> Any:
+def _plain(name: str, value: Any) -> Any:
     """Return an option as JSON holds it, with one spelling for each meaning."""
-    value = getattr(options, name)
-    if name == "symmetrize" and not isinstance(value, str):
-        return "max"
     if name == "density" and value is not None:
-        value = [float(str(density)) for density in options.densities]
+        value = [float(str(density)) for density in np.ravel(value)]
     if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, list | tuple | np.ndarray):
+        value = value.item()
+    if name == "symmetrize" and value is True:
+        return "max"
+    if isinstance(value, list | tuple):
         return value[0] if len(value) == 1 else list(value)
     return value
 

@@ -107,4 +107,4 @@ def _graph_rows(batch: GraphBatch, values: object) -> Rows:
     keys = {"name": batch.names}
     if batch.requested_density is not None:
         keys |= {"density": batch.requested_density, "achieved_density": batch.density}
-    return Rows(keys, values, getattr(batch, "recipe", {}))
+    return Rows(keys, values, batch.recipe)
