@@ -29,6 +29,11 @@ inline offset_t chunk_bytes(const Settings& settings) {
   return settings.kernel == Kernel::automatic ? kChunkBytes : 8;
 }
 
+inline int threads_for(std::string_view text, offset_t chunk_size, const Settings& settings) {
+  return static_cast<int>(
+      std::clamp<offset_t>(std::ssize(text) / chunk_size, 1, settings.n_threads));
+}
+
 // Each chunk but the last has at least `size` bytes. Empty text has no chunk.
 std::vector<Chunk> cut_into_chunks(std::string_view text, offset_t size, offset_t first_line,
                                    ThreadPool& pool);
@@ -38,9 +43,7 @@ template <class Parse>
 auto parse_in_chunks(std::string_view text, offset_t first_line, const Settings& settings,
                      const Parse& parse) {
   const offset_t size = chunk_bytes(settings);
-  ThreadPool pool(
-      static_cast<int>(std::clamp<offset_t>(std::ssize(text) / size, 1, settings.n_threads)),
-      settings.poll);
+  ThreadPool pool(threads_for(text, size, settings), settings.poll);
   const std::vector<Chunk> chunks = cut_into_chunks(text, size, first_line, pool);
   auto result = parse(chunks, pool);
   if (result.fault && result.fault->kind == FaultKind::open_quote && chunks.size() > 1) {

@@ -1,4 +1,5 @@
 // Binds the parsers. fastdhc/_backends/interface/parse.py describes the methods.
+#include "parse/graph6.hpp"
 #include "parse/lists.hpp"
 #include "parse/table.hpp"
 #include "python/arrays.hpp"
@@ -107,10 +108,30 @@ py::object lists(const Backend& backend, const py::buffer& text, py::handle dial
                                   hand_over(std::move(parsed.lines)), to_python(parsed.fault));
 }
 
+py::object graph6(const Backend& backend, const py::buffer& text, bool directed,
+                  const py::function& admit, int n_threads) {
+  const py::buffer_info buffer = text.request();
+  const std::string_view bytes = view_text(buffer);
+  const auto admit_with_gil = [&](offset_t n_nodes, offset_t n_edges) {
+    py::gil_scoped_acquire gil;
+    admit(n_nodes, n_edges);
+  };
+  DecodedGraphs graphs = backend.run(n_threads, [&](const Settings& settings) {
+    return decode_graph6(bytes, directed, admit_with_gil, settings);
+  });
+  const offset_t n_nodes = graphs.graph_offsets.back(), n_entries = graphs.indptr[n_nodes];
+  py::object fault = py::none();
+  if (graphs.fault) fault = py::make_tuple(graphs.fault->graph, graphs.fault->position);
+  const py::object csr = interface("Csr")(hand_over(std::move(graphs.indptr), {n_nodes + 1}),
+                                          hand_over(std::move(graphs.indices), {n_entries}),
+                                          hand_over(std::move(graphs.graph_offsets)));
+  return interface("DecodedGraphs")(csr, graphs.self_loops, graphs.repeated_edges, fault);
+}
+
 }  // namespace
 
 void bind_parse(BackendClass& backend) {
-  backend.def("parse_table", &table).def("parse_lists", &lists);
+  backend.def("parse_table", &table).def("parse_lists", &lists).def("decode_graph6", &graph6);
 }
 
 }  // namespace fastdhc

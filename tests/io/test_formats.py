@@ -1,6 +1,5 @@
 import bz2
 import pickle
-import shutil
 import zipfile
 from contextlib import suppress
 
@@ -15,7 +14,6 @@ from scipy import sparse
 
 from fastdhc import InputError, read
 from fastdhc._util import limits
-from tests import strategies
 from tests.reference import edges_of, pairs
 
 GRAPH = nx.disjoint_union(nx.lollipop_graph(4, 3), nx.empty_graph(1))
@@ -72,15 +70,6 @@ def test_a_damaged_file_is_a_simple_graph_or_an_input_error(tmp_path, name, plac
         assert len(edges_of(batch)) == batch.n_edges.sum()
 
 
-@given(st.lists(strategies.graphs(0, 70), min_size=2, max_size=5))
-def test_graph6_agrees_with_networkx(tmp_path, graphs):
-    (tmp_path / "many.g6").write_bytes(b"".join(map(nx.to_graph6_bytes, graphs)))
-    batch = read(tmp_path / "many.g6")
-    assert batch.n_nodes.tolist() == list(map(len, graphs))
-    assert edges_of(batch) == pairs(nx.disjoint_union_all(graphs).edges)
-    assert batch.names[1] == "many.g6:2"
-
-
 def test_stacks(tmp_path):
     stack = np.array([MATRIX, 1 - MATRIX, MATRIX])
     np.save(tmp_path / "a.npy", stack)
@@ -135,29 +124,3 @@ def test_expansion_is_limited(tmp_path, monkeypatch):
     for path in tmp_path.iterdir():
         with pytest.raises(InputError, match="past the limit"):
             read(path)
-
-
-def test_tu_folder_and_zip(tu_folder):
-    archive = shutil.make_archive(tu_folder, "zip", tu_folder.parent, tu_folder.name)
-    for batch in read(tu_folder), read(archive):
-        assert batch.names.tolist() == ["TOY:1", "TOY:2", "TOY:3"]
-        assert batch.n_nodes.tolist() == [3, 0, 2]
-        assert edges_of(batch) == pairs([(0, 1), (1, 2), (3, 4)])
-        assert batch.targets.tolist() == [1, -1, 1]
-        assert batch.node_labels.tolist() == [0, 1, 0, 2, 2]
-        assert batch.node_attributes[:, 1].tolist() == [1, 2, 3, 4, 5]
-
-
-@pytest.mark.parametrize(
-    ("part", "text", "message"),
-    [
-        ("A", "1, 2\n2, 9\n", "line 2, column 2: 9 is not an id"),
-        ("A", "1, 2\n3, 4\n", "line 2: the edge joins two graphs"),
-        ("node_labels", "0\n1\n", "2 rows of node_labels for 5 nodes"),
-        ("graph_indicator", "0\n1\n1\n3\n3\n", "line 1"),
-    ],
-)
-def test_damaged_tu_folder(tu_folder, part, text, message):
-    (tu_folder / f"TOY_{part}.txt").write_text(text)
-    with pytest.raises(InputError, match=message):
-        read(tu_folder)

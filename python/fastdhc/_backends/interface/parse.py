@@ -9,11 +9,12 @@ mark that follows a number and a blank. Where blanks part the cells, that mark n
 it too, so that `12 #python` is two cells.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from mmap import mmap
 from typing import NamedTuple, Protocol, TypeAlias
 
+from fastdhc._backends.interface.common import Csr
 from fastdhc._util.types import Array
 
 Text: TypeAlias = bytes | bytearray | memoryview | mmap | Array  # contiguous bytes
@@ -103,6 +104,15 @@ class ParsedLists(NamedTuple):
     fault: Fault | None
 
 
+class DecodedGraphs(NamedTuple):
+    """Simple graphs with sorted rows, and what was left out. With a fault, there are none."""
+
+    csr: Csr
+    self_loops: int
+    repeated_edges: int
+    fault: tuple[int, int] | None  # the first graph that is damaged, and the byte where it starts
+
+
 class ParseKernels(Protocol):
     """`text` starts at a line, whose number is `first_line`. No method trusts it."""
 
@@ -121,3 +131,11 @@ class ParseKernels(Protocol):
         self, text: Text, dialect: Dialect, first_line: int, n_threads: int, /
     ) -> ParsedLists:
         """Parse rows of any length. A blank line is a row of no cells."""
+
+    def decode_graph6(
+        self, text: Text, directed: bool, admit: Callable[[int, int], None], n_threads: int, /
+    ) -> DecodedGraphs:
+        """Decode graph6 and sparse6, or if `directed`, digraph6.
+
+        `admit(n_nodes, n_edges)` may raise, before the nodes take any memory.
+        """

@@ -2,6 +2,7 @@
 
 from fastdhc._backends.twins.features import FeatureTwin
 from fastdhc._backends.twins.graph import GraphTwin
+from fastdhc._backends.twins.graph6 import Graph6Twin
 from fastdhc._backends.twins.parse import ParseTwin
 from fastdhc._backends.twins.rounds import RoundsTwin
 from fastdhc._backends.twins.smiles import SmilesTwin
@@ -11,6 +12,7 @@ from fastdhc._backends.twins.write import WriteTwin
 class NumbaBackend(
     FeatureTwin,
     GraphTwin,
+    Graph6Twin,
     ParseTwin,
     RoundsTwin,
     SmilesTwin,

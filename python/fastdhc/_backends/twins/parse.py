@@ -27,7 +27,7 @@ _INT64 = range(-(2**63), 2**63)
 
 
 class ParseTwin:
-    """Implements ParseKernels."""
+    """Implements ParseKernels, beside Graph6Twin."""
 
     def parse_table(
         self, text: Text, dialect: Dialect, roles: Sequence[Role], first_line: int, n_threads: int

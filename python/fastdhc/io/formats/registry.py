@@ -26,6 +26,7 @@ from fastdhc.io.formats import (
     matrix_market,
     metis,
     numpy_files,
+    ogb,
     pajek,
     parquet,
     sif,
@@ -64,11 +65,6 @@ def _by_path(read: Reader) -> Reader:
     return read_plain
 
 
-def _read_tu(source: Source, options: InputOptions) -> Iterator[Draft]:
-    name = tu.find_name(source.path, [path.name for path in source.path.iterdir()])
-    return tu.read_tu(source, str(name), options)
-
-
 _OF_COLUMNS = "format ends by ids smiles timeseries n_nodes weight"
 _OF_TABLES = f"{_OF_COLUMNS} header delimiter comments"
 _OF_ARRAYS = "format ends by ids timeseries n_nodes weight"
@@ -97,9 +93,12 @@ FILE_FORMATS = (
     _format("an adjacency list", adjlist.read_adjlist, "delimiter comments", ".adjlist"),
     _format("SIF", sif.read_sif, "delimiter", ".sif"),
     _format("LGL", lgl.read_lgl, "weight", ".lgl"),
-    _format("graph6", _by_path(graph6.read_graph6), "", ".g6 .graph6", rb">>graph6<<"),
+    _format(
+        "graph6", graph6.read_graph6, "", ".g6 .graph6 .s6 .sparse6 .d6 .digraph6", graph6.SIGNATURE
+    ),
 )
-TU = _format("a TU folder", _read_tu)
+TU = _format("a TU folder", tu.read_tu, "weight")
+OGB = _format("an OGB folder", ogb.read_ogb, "weight")
 MAPPED = _format("a mapped folder", mapped.read_mapped)
 
 # The options that only some formats honour.
@@ -155,8 +154,10 @@ def recognise(source: Source) -> Format:
 
 def recognise_folder(source: Source, file_names: Collection[str]) -> Format | None:
     """Return the format of a folder whose files make up one data set, if they do."""
-    if tu.find_name(source.path, list(file_names)):
+    if tu.find_name(source, file_names):
         return TU
+    if ogb.is_ogb(source, file_names):
+        return OGB
     if mapped.FILES.issubset(file_names):
         return MAPPED
     return None

@@ -1,120 +1,120 @@
 """Reads the TUDataset format: NAME_A.txt and its companions, with ids from 1 across all graphs."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from fastdhc._util.arrays import offsets_of
 from fastdhc._util.errors import InputError
-from fastdhc._util.limits import check_node_count
+from fastdhc._util.limits import MAX_NODES, check_result_size
 from fastdhc._util.types import Array
-from fastdhc.graphs.drafts import Columns, Draft, Entries, Meaning
+from fastdhc.graphs.columns import local_positions, take_rows
+from fastdhc.graphs.drafts import Columns, Entries, Lines, Meaning
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io._old import Table
+from fastdhc.io.formats.grids import Grid, GridFolder, first_row, part_names
+from fastdhc.io.parsing import FaultKind, ParseError, parse_lists
 from fastdhc.io.source import Source
-from fastdhc.io.text import content_lines, read_table
 
-INDICATOR = "_graph_indicator.txt"
+_INDICATOR = "_graph_indicator"
 
 
-def find_name(folder: Path, file_names: list[str]) -> str | None:
+def find_name(folder: Source, file_names: Iterable[str]) -> str | None:
     """Return the name of the data set that a folder's files make up, if they do."""
-    names = [name.removesuffix(INDICATOR) for name in file_names if name.endswith(INDICATOR)]
+    stems = part_names((name for name in file_names if _INDICATOR in name), ".txt")
+    names = sorted(
+        stem.removesuffix(_INDICATOR)
+        for stem in stems
+        if stem.endswith(_INDICATOR) and not stem.startswith(".")
+    )
     if len(names) > 1:
-        raise InputError(f"{folder}: holds the data sets {names}; give each a folder of its own")
+        raise InputError(
+            f"{folder.label}: holds the data sets {names}; give each a folder of its own"
+        )
     return names[0] if names else None
 
 
-def read_tu(source: Source, name: str, rules: InputOptions) -> Iterator[Draft]:
-    def part(kind: str) -> Source:
-        file_name = f"{name}_{kind}.txt"
-        return Source(source.path / file_name, f"{source.label}/{file_name}", file_name)
+def read_tu(source: Source, options: InputOptions) -> Iterator[Entries]:
+    name = find_name(source, (path.name for path in source.path.iterdir()))
+    parts = GridFolder(source, f"{name}_", ".txt", options)
+    indicator = parts.integers("graph_indicator", 1)
+    graph_of, n_nodes = indicator.values[:, 0], len(indicator.values)
 
-    graph_of = _ids(part("graph_indicator"), 1, 2**31 - 1)[0][:, 0]
-    found = {
-        key: _values(part(kind))
-        for key, kind in [
-            ("targets", "graph_attributes"),
-            ("targets", "graph_labels"),
-            ("node_labels", "node_labels"),
-            ("node_attributes", "node_attributes"),
-        ]
-        if part(kind).path.exists()
-    }
-    n_graphs = max(int(graph_of.max(initial=-1)) + 1, len(found.get("targets", ())))
-    check_node_count(part("graph_indicator").label, n_graphs, len(graph_of))
-    for key, column in found.items():
-        expected, unit = (n_graphs, "graphs") if key == "targets" else (len(graph_of), "nodes")
-        if len(column) != expected:
-            raise InputError(
-                f"{source.label}: has {len(column)} rows of {key} for {expected} {unit}; look for "
-                "a file that was cut short"
-            )
-        if key == "node_attributes":
-            found[key] = column.astype(float)
-        elif column.shape[1] == 1:
-            found[key] = column[:, 0]
+    columns = Columns()
+    if kind := next(filter(parts.has, ["graph_labels", "graph_attributes"]), None):
+        targets = parts.numbers(kind)
+        n_graphs = len(targets.values)
+        indicator.check_range(1, n_graphs, f"a graph of {parts.source(kind).name},")
+        columns.graphs["targets"] = targets.column(n_graphs, "graphs")
+    else:
+        n_graphs = _count_graphs(indicator)
+    if parts.has("node_labels"):
+        columns.nodes["labels"] = _node_labels(parts, options).column(n_nodes, "nodes")
+    if parts.has("node_attributes"):
+        attributes = parts.numbers("node_attributes")
+        attributes.column(n_nodes, "nodes")
+        columns.nodes["attributes"] = attributes.values.astype(float, copy=False)
 
-    ends, table = _ids(part("A"), 2, len(graph_of))
-    if (crosses := graph_of[ends[:, 0]] != graph_of[ends[:, 1]]).any():
-        raise InputError(
-            f"{table.source}: {table.name_row(int(crosses.argmax()))}: the edge joins two graphs; "
-            f"check it against {name}{INDICATOR}"
-        )
-    order = np.arange(len(graph_of))
+    edges = parts.integers("A", 2)
+    ends = _ends(edges, graph_of.astype(np.int32), indicator.where)
+    if options.uses_weights and len(edges.values):
+        columns.edges["weights"] = parts.weights("edge_attributes", len(edges.values))
+
+    columns.nodes["names"] = np.arange(1, n_nodes + 1)
     if (graph_of[1:] < graph_of[:-1]).any():
         order = np.argsort(graph_of, kind="stable")
         ends = np.argsort(order)[ends]
-        found = {
-            key: column if key == "targets" else column[order] for key, column in found.items()
-        }
-    offsets = offsets_of(np.bincount(graph_of, minlength=n_graphs))
-    found["node_names"] = order + 1
-    columns = Columns(nodes={key[5:]: found.pop(key) for key in list(found) if key != "targets"})
-    columns.graphs = found
-    draft = Entries(
-        Meaning.HALVES, offsets, ends[:, 0], ends[:, 1], where=source.label, columns=columns
+        columns.nodes = take_rows(columns.nodes, order)
+    offsets = offsets_of(np.bincount(graph_of, minlength=n_graphs + 1)[1:])
+    yield Entries(
+        Meaning.HALVES, offsets, *ends, where=source.label, columns=columns, lines=edges.lines
     )
-    if rules.selects and part("edge_attributes").path.exists():
-        weights = _values(part("edge_attributes"))
-        if weights.shape != (len(ends), 1):
-            raise InputError(
-                f"{source.label}: has no one weight an edge; drop density= and threshold="
-            )
-        columns.edges["weights"] = weights[:, 0]
-    yield draft
 
 
-def _ids(source: Source, width: int, highest: int) -> tuple[Array, Table]:
-    """Return a file's ids, counted from 0."""
-    if not source.path.exists():
-        raise InputError(f"{source.label}: is missing; get the whole data set again")
-    table = read_table(source, has_header=False)
-    ids = table.numbers() if len(table.cells) else np.empty((0, width), np.int64)
-    if ids.shape[1] != width:
-        raise InputError(f"{source.label}: has {ids.shape[1]} columns, but needs {width}")
-    valid = (ids >= 1) & (ids <= highest)
-    if ids.dtype.kind == "f":
-        valid &= ids == np.floor(ids)
-    if not valid.all():
-        row, column = divmod(int(valid.argmin()), width)
+def _count_graphs(indicator: Grid) -> int:
+    """With no targets to count, the highest id does, unless most graphs would have no nodes."""
+    indicator.check_range(1, MAX_NODES, "an id")
+    ids = indicator.values[:, 0]
+    highest, n_used = int(ids.max(initial=0)), len(np.unique(ids))
+    if highest > 2 * n_used:
         raise InputError(
-            f"{source.label}: {table.name_cell(row, column)}: {ids[row, column]} is not an id "
-            f"from 1 to {highest}; mend it, or get the data set again"
+            f"{indicator.name_cell(int(ids.argmax()), 0)}: names graph {highest}, but only "
+            f"{n_used} graphs have nodes; mend it, or add a file of graph_labels with a row for "
+            "each graph"
         )
-    return ids.astype(np.int64, copy=False) - 1, table
+    return highest
 
 
-def _values(source: Source) -> Array:
-    """Return rows of numbers. Short rows of integers, as in temporal sets, are filled with -1."""
+def _ends(edges: Grid, graph_of: Array, indicator: str) -> Array:
+    """Return two rows of nodes, counted from 0."""
+    edges.check_range(1, len(graph_of), "an id")
+    ends: Array = edges.values.T.astype(np.int32, order="C")
+    ends -= 1
+    if (crosses := graph_of.take(ends[0]) != graph_of.take(ends[1])).any():
+        raise InputError(
+            f"{edges.where}: line {edges.lines.line_of(int(crosses.argmax()))}: the edge joins two "
+            f"graphs; check it against {indicator}"
+        )
+    return ends
+
+
+def _node_labels(parts: GridFolder, options: InputOptions) -> Grid:
+    """Rows of integers may differ in length, as in temporal sets. They are filled up with -1."""
     try:
-        return read_table(source, has_header=False).numbers()
-    except InputError:
-        rows = [line.text.replace(",", " ").split() for line in content_lines(source)]
-        if "node_labels" not in source.name or not all(
-            c.isdecimal() and len(c) < 19 for row in rows for c in row
-        ):
+        return parts.numbers("node_labels")
+    except ParseError as error:
+        if error.fault.kind != FaultKind.RAGGED:
             raise
-    width = max(map(len, rows))
-    return np.array([row + ["-1"] * (width - len(row)) for row in rows]).astype(np.int64)
+        source = parts.source("node_labels")
+        text = source.read()
+        dialect = first_row(text)[0]
+        if dialect.delimiter == " " and b"," in text.tobytes():  # row 1 had one label only
+            dialect = dialect._replace(delimiter=",")
+        (codes, values), offsets, lines, _ = parse_lists(source.label, text, dialect, options)
+        if values.dtype == object:
+            raise
+    lengths = np.diff(offsets)
+    check_result_size(len(lengths), lengths.max(), f"mend line {lines[lengths.argmax()]}")
+    rows = np.arange(len(lengths))
+    labels = np.full((len(lengths), lengths.max()), -1)
+    labels[np.repeat(rows, lengths), local_positions(offsets)] = values[codes[0]]
+    return Grid(source.label, labels, Lines(rows, lines))
