@@ -40,7 +40,6 @@ class Findings:
     notices: Notices = field(default_factory=Notices)
     errors: _Messages = field(default_factory=_Messages)
     passed_over: _Messages = field(default_factory=_Messages)
-    skipped_records: _Messages = field(default_factory=_Messages)
     first_error: InputError | None = None
     formats: dict[str, frozenset[str]] = field(default_factory=dict)  # with their options
     good_extensions: Counter[str] = field(default_factory=Counter)
@@ -69,7 +68,6 @@ class Findings:
         self.notices.add(other.notices)
         self.errors.extend(other.errors.first, other.errors.count)
         self.passed_over.extend(other.passed_over.first, other.passed_over.count)
-        self.skipped_records.extend(other.skipped_records.first, other.skipped_records.count)
         self.first_error = self.first_error or other.first_error
         for name, honoured in other.formats.items():
             self.formats[name] = self.formats.get(name, frozenset()) | honoured
@@ -85,15 +83,11 @@ class Findings:
                 f"{self.errors.count} of the files cannot be read{self._advice()}:{self.errors}"
             )
         if not self.n_graphs:
-            raise InputError(
-                "found no graph; name graph files, or their folder"
-                f"{self.passed_over}{self.skipped_records}"
-            )
+            raise InputError(f"found no graph; name graph files, or their folder{self.passed_over}")
         self._refuse_unused_options()
         for what, messages in (
             ("passed over, as not graphs", self.passed_over),
             ("skipped", self.errors),
-            (f"skipped {self.skipped_records.count:,} of the records", self.skipped_records),
         ):
             if messages.count:
                 warnings.warn(f"{what}:{messages}", InputWarning, stacklevel=4)

@@ -108,7 +108,6 @@ def _read_one(source: Source, options: InputOptions, findings: Findings) -> Iter
             return
         found = discovery.format_of(source, options)
         for draft, names in _named(source, found.read(source, options)):
-            findings.skipped_records.extend(draft.skipped, len(draft.skipped))
             batch = build(draft, options, findings.notices, names)
             del draft  # it may be larger than the batch
             findings.n_graphs += len(batch)

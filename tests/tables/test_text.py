@@ -85,15 +85,6 @@ def test_edge_list_as_it_is_saved(tmp_path, style, ids, header, weights, both_wa
     assert edges_of(read(save(tmp_path, rows, style)), named=True) == pairs(edges)
 
 
-@pytest.fixture
-def read_text(tmp_path):
-    def write_and_read(text, **options):
-        (tmp_path / "g.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read(tmp_path / "g.csv", **options)
-
-    return write_and_read
-
-
 def test_networkx_edge_data(read_text):
     text = "a b {'weight': 0.2}\nb c {'weight': 0.9}\nc a {'weight': 1}\nc d {'weight': 0.1}\n"
     assert edges_of(read_text(text, threshold=0.5), named=True) == pairs(["bc", "ac"])
