@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import struct
 import sys
 
 import numpy as np
@@ -194,6 +195,20 @@ def test_matlab_variables_are_chosen_by_path(read_mat):
         read_mat(variables, variable="A")
     with pytest.raises(InputError, match=r"graph 2: has shape \(2, 5\)"):
         read_mat({"fc": cell(STACK[0], STACK[1, :2])}, **OPTIONS)
+
+
+def test_a_matrix_beside_an_object(tmp_path):
+    def element(kind, content):
+        return struct.pack("=II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+    scipy.io.savemat(tmp_path / "a.mat", {"A": STACK[0]})
+    content = (tmp_path / "a.mat").read_bytes()
+    words = b"".join(element(1, word) for word in (b"ids", b"MCOS", b"string"))
+    opaque = element(14, element(6, struct.pack("=II", 17, 0)) + words + content[128:])
+    (tmp_path / "a.mat").write_bytes(content[:128] + opaque + content[128:])
+    assert_graphs(read(tmp_path / "a.mat", **OPTIONS), STACK[:1])
+    with pytest.raises(InputError, match="cellstr"):
+        read(tmp_path / "a.mat", names="ids", **OPTIONS)
 
 
 def test_a_large_logical_sparse_matrix(tmp_path):

@@ -32,9 +32,12 @@ def may_hold_graphs(shape: tuple[int, ...], options: InputOptions) -> bool:
 
 
 def choose_variable(
-    where: str, shapes: dict[str, list[tuple[int, ...]]], options: InputOptions
+    where: str, shapes: dict[str, list[tuple[int, ...]]], options: InputOptions, hint: str = ""
 ) -> str:
-    """Return the variable that holds the graphs, given the shapes of each one's arrays."""
+    """Return the variable that holds the graphs, given the shapes of each one's arrays.
+
+    `hint` tells of variables that cannot be seen, and ends the message if none is found.
+    """
     fitting = [
         name
         for name, own in shapes.items()
@@ -47,25 +50,25 @@ def choose_variable(
         if not inside:
             raise InputError(
                 f"{where}: has no array called {options.variable!r}; choose among "
-                f"{fitting or list(shapes)} with variable="
+                f"{fitting or list(shapes)} with variable={hint}"
             )
         fitting = inside
     if len(fitting) > 1:
         raise InputError(f"{where}: choose among {fitting} with variable=")
     if not fitting:
         held = ", ".join(f"{name} {own[0]}" for name, own in list(shapes.items())[:10])
-        raise InputError(
-            f"{where}: has no square matrix, but {held or 'no array of numbers at all'}; {_ADVICE}"
-        )
+        if not held:
+            raise InputError(f"{where}: has no array of numbers; leave it out{hint}")
+        raise InputError(f"{where}: has no square matrix among {held}; {_ADVICE}{hint}")
     return fitting[0]
 
 
-def require_names(where: str, variables: Collection[str], options: InputOptions) -> None:
+def require_names(where: str, variables: Collection[str], options: InputOptions, hint: str = "") -> None:
     """Refuse a `names=` that the file does not have."""
     if options.names is not None and options.names not in variables:
         raise InputError(
             f"{where}: has no variable called {options.names!r}; choose names= among "
-            f"{list(variables)}"
+            f"{list(variables)}{hint}"
         )
 
 

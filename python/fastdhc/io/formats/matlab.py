@@ -26,6 +26,7 @@ from fastdhc.io.source import Source, parsed_as
 SIGNATURE = rb"MATLAB \d\.\d MAT-file"
 _VERSION_7_3 = (b"\0\x02IM", b"\x02\0MI")  # the end of the header, in either byte order
 _HEADER_BYTES = 128
+_OF_OBJECTS = " (save a string array with cellstr, a table with table2array, a graph with adjacency)"
 
 
 def read_matlab(source: Source, options: InputOptions) -> Iterator[Draft]:
@@ -52,8 +53,8 @@ def read_matlab(source: Source, options: InputOptions) -> Iterator[Draft]:
             for path, own in variables.items()
             if not all(leaf.is_text for leaf in own)
         }
-        chosen = variables[arrays.choose_variable(where, shapes, options)]
-        arrays.require_names(where, variables, options)
+        chosen = variables[arrays.choose_variable(where, shapes, options, _OF_OBJECTS)]
+        arrays.require_names(where, variables, options, _OF_OBJECTS)
         with parsed_as(source, "MATLAB"):
             matrices = [leaf.load() for leaf in chosen]
             names = None if options.names is None else _values(variables[options.names])
@@ -109,13 +110,22 @@ def _classic_leaves(
         return _as_arrays(load(name))
 
     wanted = {path.partition(".")[0] for path in (options.variable, options.names) if path}
-    for name, shape, kind in scipy.io.whosmat(file):
+    for name, shape, kind in _list_variables(file):
         if name.startswith("__") or kind in ("function", "object", "opaque"):
             continue
         if kind not in ("cell", "struct"):
             yield name, Leaf(shape, kind == "char", partial(load_plain, name, shape, kind))
         elif options.variable is None or name in wanted:
             yield from _loaded_leaves(name, load(name))
+
+
+def _list_variables(file: BinaryIO) -> list[tuple[str, tuple[int, ...], str]]:
+    from scipy.io.matlab import varmats_from_mat, whosmat
+
+    try:
+        return list(whosmat(file))
+    except TypeError:  # at a table or a string array, which SciPy calls "None"
+        return [whosmat(part)[0] for name, part in varmats_from_mat(file) if name != "None"]
 
 
 def _loaded_leaves(path: str, value: Any) -> Iterator[tuple[str, Leaf]]:
