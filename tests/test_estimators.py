@@ -63,6 +63,7 @@ def test_set_output(study):
     assert np.array_equal(frame, fastdhc.dhce(study.graphs, 2))
 
 
+@pytest.mark.filterwarnings("ignore:a density could not be reached")
 def test_a_search_finds_the_density_that_tells_classes_apart():
     def subject(graph):
         strong = nx.to_numpy_array(graph)

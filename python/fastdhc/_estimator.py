@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fastdhc._util.errors import NoWeightsError
 from fastdhc._util.types import Array, Graphs, PathLike
-from fastdhc.adapters.objects import to_batch
+from fastdhc.adapters.objects import convert_objects
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.recipe import OF_WEIGHTS, Recipe, as_keywords, check_recipe, fitted_recipe
 from fastdhc.io.models import SavedModel, write_model
@@ -50,7 +50,7 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
 
     def _graphs_to_fit(self, X: Graphs, *, annotated: bool = True, **options: Any) -> GraphBatch:
         """Convert the input of `fit`, and remember how its graphs were made."""
-        batch = to_batch(X, options, annotated=annotated)
+        batch = convert_objects(X, options | self._kernel_options(), annotated=annotated)
         self.input_options_ = dict(_recipe_in_use(batch))
         return batch
 
@@ -59,22 +59,26 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
     ) -> GraphBatch:
         """Make graphs as those of `fit` were made, and refuse ones that were made otherwise."""
         fitted = fitted_recipe(self)
+        options |= self._kernel_options()
         if not isinstance(X, GraphBatch):
             options = as_keywords(fitted) | options
         try:
-            batch = to_batch(X, options, annotated=annotated)
+            batch = convert_objects(X, options, annotated=annotated, inherited=fitted)
         except NoWeightsError:
             if isinstance(X, Iterator):  # it cannot be read again
                 raise
             # The edges of graphs without weights, such as null models, are chosen already.
             others = {name: options[name] for name in options if name not in OF_WEIGHTS}
-            batch = to_batch(X, others, annotated=annotated)
+            batch = convert_objects(X, others, annotated=annotated, inherited=fitted)
         check_recipe(
             fitted,
             _recipe_in_use(batch),
             "make them with `**model.input_options_`, or fit a new model on them",
         )
         return batch
+
+    def _kernel_options(self) -> dict[str, Any]:
+        return {name: getattr(self, name, None) for name in ("n_threads", "backend")}
 
     @classmethod
     def _restore(cls, saved: SavedModel) -> Self:

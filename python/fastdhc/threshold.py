@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+import numpy as np
+
 from fastdhc._estimator import GraphEstimator
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, Graphs
@@ -15,7 +17,7 @@ class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[cal
 
     Parameters
     ----------
-    density, threshold, absolute, symmetrize, nan
+    density, threshold, absolute, symmetrize, nan, weighted, directed, n_threads, backend
         As for `as_batch`, with one density at most.
 
     Examples
@@ -34,14 +36,22 @@ class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[cal
         *,
         threshold: float | None = None,
         absolute: bool = False,
-        symmetrize: bool = False,
+        symmetrize: bool | str = False,
         nan: str = "raise",
+        weighted: bool = False,
+        directed: bool = False,
+        n_threads: int | None = None,
+        backend: str | None = None,
     ) -> None:
         self.density = density
         self.threshold = threshold
         self.absolute = absolute
         self.symmetrize = symmetrize
         self.nan = nan
+        self.weighted = weighted
+        self.directed = directed
+        self.n_threads = n_threads
+        self.backend = backend
 
     def fit(self, X: Graphs, y: object = None) -> Self:
         """Check the parameters."""
@@ -52,6 +62,10 @@ class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[cal
     def transform(self, X: Graphs) -> GraphBatch:
         """Return one graph for each matrix."""
         return GraphBatch.concatenate(list(iter_any(X, InputOptions(**self.fit(X).get_params()))))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Return "graph", the one thing that this step hands on for each sample."""
+        return np.array(["graph"], object)
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """Let a pipeline set its output. This step's stays a GraphBatch."""

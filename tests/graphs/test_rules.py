@@ -11,6 +11,8 @@ from scipy import sparse
 from fastdhc import InputError, as_batch
 from tests.reference import edges_of, pairs
 
+pytestmark = pytest.mark.filterwarnings("ignore:a density could not be reached")
+
 
 @st.composite
 def weighted(draw):

@@ -1,46 +1,25 @@
 """as_batch: recognises what it is given, and converts graphs of one kind together."""
 
-import functools
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
-from fastdhc._util.types import Graphs
-from fastdhc.adapters import pyg
-from fastdhc.adapters.igraph import draft_igraph
-from fastdhc.adapters.networkx import draft_networkx
-from fastdhc.adapters.pandas import draft_frame
-from fastdhc.adapters.scipy import draft_scipy
+from fastdhc._util.types import Array, Graphs
+from fastdhc.adapters import kinds
+from fastdhc.adapters.kinds import Kind
 from fastdhc.graphs.batch import GraphBatch
-from fastdhc.graphs.build import build
-from fastdhc.graphs.drafts import Draft, Matrices, Origin
-from fastdhc.graphs.index_arrays import check_square
-from fastdhc.graphs.options import InputOptions
-from fastdhc.tables.column_table import ColumnTable
-from fastdhc.tables.drafting import draft_table
+from fastdhc.graphs.build import build, rebuild
+from fastdhc.graphs.drafts import Origin
+from fastdhc.graphs.notices import Notices
+from fastdhc.graphs.options import BUILDER_OPTIONS, InputOptions
 
 CHUNK_GRAPHS = 4096
-_CHUNK_BYTES = 1 << 26
-
-# By top-level module and name, of a class or one of its bases.
-_KINDS = {
-    ("fastdhc", "GraphBatch"): "batch",
-    ("numpy", "ndarray"): "array",
-    ("torch", "Tensor"): "array",
-    ("scipy", "_spbase"): "scipy",
-    ("networkx", "Graph"): "networkx",
-    ("igraph", "Graph"): "igraph",
-    ("pandas", "DataFrame"): "frame",
-    ("torch_geometric", "Batch"): "pyg_batch",
-    ("torch_geometric", "BaseData"): "pyg",
-}
+_CHUNK_BYTES = 1 << 25
 
 
 def as_batch(graphs: Graphs, **options: Any) -> GraphBatch:
@@ -57,28 +36,34 @@ def as_batch(graphs: Graphs, **options: Any) -> GraphBatch:
         A list gives each graph once for each density.
     threshold : float, optional
         Keep the pairs whose value is above this.
+    weighted : bool
+        Keep the weights, which must be positive, in `graphs.weights`.
+    directed : bool
+        Keep direction. `A[i, j]` is the arc from i to j.
     absolute : bool
-        Rank and compare by magnitude.
-    symmetrize : bool
-        Accept directed input, and take the larger of the two directions.
+        Take each weight's magnitude.
+    symmetrize : bool, "max", "mean" or "sum"
+        Accept directed input, and merge the two directions so. True is "max".
+    repeated : "max" or "sum"
+        How the weights of parallel edges merge.
     nan : "raise" or "drop"
-        Whether NaN off the diagonal is an error, or no edge.
-    format : "matrix" or "edgelist", optional
-        What a table is, where its shape does not tell.
-    header : bool, optional
-        Whether a file's first row holds names, where its cells do not tell.
-    n_nodes : int, optional
-        The nodes of an edge list in all, counting isolated ones.
-    weight : str
-        The edge attribute or column that holds weights.
+        Whether a missing weight, or NaN off the diagonal, is an error or no edge.
+    weight : str, optional
+        The edge attribute or column that holds the weights, if it is not called "weight".
+    timeseries : "columns" or "rows", optional
+        Each column, or row, is a region's signal, and the matrix is their Pearson correlation.
+    format, header, ends, by, n_nodes, smiles
+        What a DataFrame, or an array of edges, holds where its shape does not tell. See `read`.
     node_label, node_attributes : str, optional
         The keys of each node's category, and of its numbers (one key or a list), in NetworkX and
         igraph graphs. By default "label", "node_label" or "feature", and "attributes" or "x".
+    n_threads, backend
+        As for `dhce`.
 
     Raises
     ------
     InputError
-        Naming the graph, the bad value and the remedy.
+        Naming the graph, the bad value and the remedy, or an option that no graph has a use for.
 
     Examples
     --------
@@ -86,42 +71,124 @@ def as_batch(graphs: Graphs, **options: Any) -> GraphBatch:
     >>> fastdhc.as_batch(correlations, threshold=0.3)
     <GraphBatch of 1 graph: 3 nodes, 2 edges>
     """
-    return to_batch(graphs, options)
+    return convert_objects(graphs, options)
 
 
-def to_batch(graphs: Graphs, options: Mapping[str, Any], *, annotated: bool = True) -> GraphBatch:
-    """As `as_batch`. Methods that use structure alone can do without costly annotations."""
-    if type(graphs) is GraphBatch and not options:
+def convert_objects(
+    graphs: Graphs,
+    keywords: Mapping[str, Any],
+    *,
+    annotated: bool = True,
+    inherited: Collection[str] = (),
+) -> GraphBatch:
+    """As `as_batch`, for methods.
+
+    One that uses structure alone can do without costly annotations. Options that are `inherited`
+    from a fitted model need not apply to these graphs.
+    """
+    if type(graphs) is GraphBatch and keywords.keys() <= {"n_threads", "backend"}:
         return graphs
-    return GraphBatch.concatenate(
-        list(iter_batches(graphs, InputOptions.from_keywords(options), annotated=annotated))
-    )
+    conversion = _Conversion(InputOptions.from_keywords(keywords), Notices(), annotated, inherited)
+    batch = GraphBatch.concatenate(list(conversion.batches(graphs)))
+    conversion.notices.warn(stacklevel=3)
+    return batch
 
 
 def iter_batches(
-    graphs: Graphs, rules: InputOptions, *, annotated: bool = True
+    graphs: Graphs, options: InputOptions, *, annotated: bool = True, notices: Notices | None = None
 ) -> Iterator[GraphBatch]:
-    """Convert in chunks, holding no more of a generator than one chunk."""
-    if _is_one_input(graphs):
-        yield _convert_chunk([graphs], range(1), rules, annotated)
-        return
-    names: Sequence[Any] | None = None
-    if isinstance(graphs, Mapping):
-        names, graphs = list(graphs), graphs.values()
-    first = 0
-    for chunk in _chunks(iter(graphs)):
-        positions = range(first, first := first + len(chunk))
-        own_names = positions if names is None else names[positions.start : positions.stop]
-        yield _convert_chunk(chunk, own_names, rules, annotated)
+    """Convert in chunks, holding no more of a generator than one chunk.
+
+    Warnings come at the end, unless the caller gathers them in `notices`.
+    """
+    conversion = _Conversion(options, notices or Notices(), annotated, ())
+    yield from conversion.batches(graphs)
+    if notices is None:
+        conversion.notices.warn()
 
 
-def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
+class _Conversion:
+    """The state of one call."""
+
+    def __init__(
+        self, options: InputOptions, notices: Notices, annotated: bool, inherited: Collection[str]
+    ) -> None:
+        self.options, self.notices, self.annotated = options, notices, annotated
+        self.unused = options.given.difference(BUILDER_OPTIONS, inherited)
+        self.kinds_met: set[str] = set()
+
+    def batches(self, graphs: Graphs) -> Iterator[GraphBatch]:
+        if for_files := self.unused - kinds.OPTIONS:
+            raise InputError(f"{min(for_files)}= is for files; drop it, or use fastdhc.read")
+        if _is_one_input(graphs):
+            batch = self._convert_chunk([graphs], np.zeros(1, np.int64))
+            self._refuse_unused()
+            yield batch
+            return
+        names = from_objects(list(graphs)) if isinstance(graphs, Mapping) else None
+        items = graphs.values() if isinstance(graphs, Mapping) else graphs
+        first = 0
+        for chunk in _chunks(items, is_stored=isinstance(graphs, Mapping | list | tuple)):
+            positions = np.arange(first, first := first + len(chunk))
+            yield self._convert_chunk(chunk, positions if names is None else names[positions])
+        self._refuse_unused()
+
+    def _refuse_unused(self) -> None:
+        if self.unused and self.kinds_met:
+            name = min(self.unused)
+            takers = ", or ".join(kind.name for kind in kinds.ALL if name in kind.options)
+            raise InputError(
+                f"{name}= does not apply to {' or '.join(sorted(self.kinds_met))}; drop it, or "
+                f"give {takers}"
+            )
+
+    def _convert_chunk(self, items: list[Any], names: Array) -> GraphBatch:
+        groups: dict[tuple[Kind, Hashable], list[int]] = defaultdict(list)
+        for position, item in enumerate(items):
+            kind, items[position] = kinds.recognise(item, names, position, self.options)
+            key = kind.group(items[position])
+            groups[kind, (None, position) if key is None else key].append(position)
+        parts, origins = [], []
+        for (kind, _), members in groups.items():
+            self.unused -= kind.options
+            self.kinds_met.add(kind.name)
+            own = [items[position] for position in members]
+            part, counts = self._convert_group(kind, own, names[members])
+            parts.append(part)
+            origins.append((members, counts))
+        batch = GraphBatch.concatenate(parts)
+        if len(parts) > 1:
+            origin = np.concatenate([np.repeat(members, counts) for members, counts in origins])
+            if (origin[1:] < origin[:-1]).any():
+                cleaning, batch = batch.cleaning, batch[np.argsort(origin, kind="stable")]
+                batch.cleaning = cleaning
+        return batch
+
+    def _convert_group(
+        self, kind: Kind, items: list[Any], names: Array
+    ) -> tuple[GraphBatch, int | Sequence[int]]:
+        """Convert items of one kind, and say how many graphs each of them gave."""
+        if kind is kinds.BATCH:
+            batches = [rebuild(batch, self.options, self.notices) for batch in items]
+            return GraphBatch.concatenate(batches), list(map(len, batches))
+        drafter = kind.draft if self.annotated else kind.draft_structure or kind.draft
+        draft = drafter(items, self.options, Origin("", names))
+        batch = build(draft, self.options, self.notices, draft.columns.graphs.get("names", names))
+        if len(items) > 1 and draft.skipped:
+            kept, copies = set(draft.columns.graphs["names"].tolist()), len(self.options.densities)
+            return batch, [(copies or 1) * (name in kept) for name in names.tolist()]
+        return batch, len(batch) // len(items)
+
+
+def _chunks(graphs: Iterable[Any], *, is_stored: bool) -> Iterator[list[Any]]:
     """Cut by count, and by size where an object tells its size cheaply."""
+    items = iter(graphs)
     while True:
         chunk, size = [], 0
         for item in islice(items, CHUNK_GRAPHS):
             # A generator may fill one array again and again.
-            chunk.append(item.copy() if type(item) is np.ndarray and item.ndim == 2 else item)
+            may_change = not is_stored and type(item) is np.ndarray and item.ndim == 2
+            chunk.append(item.copy() if may_change else item)
             if (size := size + getattr(item, "nbytes", 0)) > _CHUNK_BYTES:
                 break
         if not chunk:
@@ -129,128 +196,11 @@ def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
         yield chunk
 
 
-def _kind_of(cls: type) -> str | None:
-    known = (_KINDS.get((base.__module__.partition(".")[0], base.__name__)) for base in cls.__mro__)
-    return next(filter(None, known), None)
-
-
-_kind: Callable[[type], str | None] = functools.cache(_kind_of)
-
-
 def _is_one_input(graphs: Any) -> bool:
     if isinstance(graphs, np.ndarray):
         return not (graphs.dtype == object and graphs.ndim == 1)
     return (
-        _kind(type(graphs)) is not None
-        or _is_nested_list(graphs)
+        kinds.kind_of(graphs) is not None
         or isinstance(graphs, str | bytes)
         or not (isinstance(graphs, Iterable) or hasattr(graphs, "__getitem__"))
-    )
-
-
-def _is_nested_list(value: Any) -> bool:
-    """Whether it is one matrix, written as lists of numbers."""
-    for _ in range(2):
-        if not isinstance(value, list | tuple) or not value:
-            return False
-        value = value[0]
-    return isinstance(value, Number | np.bool_)
-
-
-def _convert_chunk(
-    items: list[Any], names: Sequence[Any], rules: InputOptions, annotated: bool
-) -> GraphBatch:
-    groups: dict[tuple[str | None, object], list[int]] = defaultdict(list)
-    for position, item in enumerate(items):
-        kind = _kind(type(item))
-        if kind == "array" or (kind is None and _is_nested_list(item)):
-            item = items[position] = _to_array(item, f"graph {names[position]!r}")
-            alone = item.ndim != 2 or rules.format == "edgelist"
-            groups["array", position if alone else (item.shape, item.dtype)].append(position)
-        elif kind == "igraph":
-            groups[kind, item.is_directed()].append(position)
-        elif kind == "pyg":
-            groups[kind, frozenset(item.keys())].append(position)
-        else:
-            groups[kind, position if kind in ("frame", "pyg_batch") else type(item)].append(
-                position
-            )
-
-    parts, origins = [], []
-    for (kind, _), members in groups.items():
-        own = [items[position] for position in members]
-        own_names = [names[position] for position in members]
-        part = _convert_group(kind, own, own_names, rules, annotated)
-        counts = [len(batch) for batch in own] if kind == "batch" else len(part) // len(own)
-        parts.append(part)
-        origins.append(np.repeat(members, counts))
-    batch = GraphBatch.concatenate(parts)
-    origin = np.concatenate(origins)
-    if (origin[1:] < origin[:-1]).any():
-        order = np.argsort(origin, kind="stable")
-        batch, batch.cleaning = batch[order], batch.cleaning
-    return batch
-
-
-def _convert_group(
-    kind: str | None, items: list[Any], names: list[Any], rules: InputOptions, annotated: bool
-) -> GraphBatch:
-    """Convert items of one kind, and name their graphs. An item that holds several comes alone."""
-    if kind == "batch":
-        if rules.selects:
-            raise InputError(
-                "a GraphBatch has no weights left for density= or threshold=; pass the weighted "
-                "matrices or their files"
-            )
-        return GraphBatch.concatenate(items)
-
-    holds_several = kind == "pyg_batch" or (kind == "array" and items[0].ndim == 3)
-
-    if holds_several:
-        several = range(len(items[0]))
-        names = [graph if names[0] == 0 else f"{names[0]}:{graph}" for graph in several]
-    origin = Origin("", from_objects(names))
-    converters: dict[str | None, Callable[..., Draft]] = {
-        "array": _from_arrays,
-        "frame": _from_frame,
-        "scipy": lambda items, _, origin: draft_scipy(items, origin),
-        "networkx": functools.partial(draft_networkx, annotated=annotated),
-        "igraph": draft_igraph,
-        "pyg": pyg.from_data,
-        "pyg_batch": lambda items, *rest: pyg.from_collated(items[0], *rest),
-        None: _refuse,
-    }
-    return build(converters[kind](items, rules, origin), rules, names=origin.names)
-
-
-def _to_array(item: Any, where: str) -> Any:
-    if isinstance(item, np.ma.MaskedArray):
-        return np.ma.filled(item.astype(float), np.nan)
-    try:
-        return pyg.to_numpy(item)
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"{where}: is not a dense array with rows of one length: {error}"
-        ) from error
-
-
-def _from_arrays(arrays: list[Any], rules: InputOptions, origin: Origin) -> Draft:
-    first = arrays[0]
-    if rules.format == "edgelist" and first.ndim == 2:
-        return draft_table(ColumnTable.of_array(origin.name_graph(0), first), rules)
-    check_square(origin.name_graph(0), first.shape[first.ndim == 3 :])
-    stack = first if first.ndim == 3 else first[None] if len(arrays) == 1 else np.array(arrays)
-    return Matrices(stack, where=origin.where, columns=origin.columns())
-
-
-def _from_frame(frames: list[Any], rules: InputOptions, origin: Origin) -> Draft:
-    return draft_frame(frames[0], origin.name_graph(0), rules)
-
-
-def _refuse(items: list[Any], _: InputOptions, origin: Origin) -> Draft:
-    if isinstance(items[0], str | os.PathLike):
-        raise InputError(f"{str(items[0])!r} is not a graph; to load files, use fastdhc.read")
-    raise InputError(
-        f"{origin.name_graph(0)}: a {type(items[0]).__name__} is not a graph; give an adjacency matrix, "
-        "a DataFrame, or a NetworkX, igraph or PyG graph"
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, Graphs
-from fastdhc.adapters.objects import to_batch
+from fastdhc.adapters.objects import convert_objects
 from fastdhc.dhc.functions import coreness
 from fastdhc.dhc.modes import with_mode
 from fastdhc.graphs.batch import GraphBatch
@@ -46,7 +46,9 @@ def k_core(
     """
     if k is not None and (not isinstance(k, Real) or isinstance(k, bool) or not k >= 0):
         raise InputError(f"k={k!r} is not usable: give a number from 0 up")
-    batch = to_batch(graph, with_mode(options, mode))
+    batch = convert_objects(
+        graph, with_mode(options, mode) | {"n_threads": n_threads, "backend": backend}
+    )
     values = coreness(batch, mode=mode, n_threads=n_threads, backend=backend)
     least = _innermost(values, batch) if k is None else float(k)
     if batch.weights is not None:

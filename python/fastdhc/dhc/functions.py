@@ -13,7 +13,7 @@ from fastdhc._util import limits
 from fastdhc._util.errors import require_integer
 from fastdhc._util.progress import Progress
 from fastdhc._util.types import Array, Graphs
-from fastdhc.adapters.objects import to_batch
+from fastdhc.adapters.objects import convert_objects
 from fastdhc.dhc.modes import network_of, with_mode
 from fastdhc.graphs.batch import GraphBatch
 
@@ -59,7 +59,9 @@ def dhce(
     >>> fastdhc.dhce(nx.karate_club_graph()).round(4)
     array([[2.8572, 2.0514, 1.7259]])
     """
-    return embed_after(0, _to_batch(graphs, options, mode), width, n_threads, backend, mode)
+    return embed_after(
+        0, _structure_of(graphs, options, mode, n_threads, backend), width, n_threads, backend, mode
+    )
 
 
 def h_index(
@@ -84,7 +86,9 @@ def h_index(
     array([1, 1, 2, 1, 1], dtype=int32)
     """
     orders = [min(require_integer("order", order, 0), LAST_ROUND)]
-    values: Array = rounds(_to_batch(graph, options, mode), orders, n_threads, backend, mode)[0]
+    values: Array = rounds(
+        _structure_of(graph, options, mode, n_threads, backend), orders, n_threads, backend, mode
+    )[0]
     return values
 
 
@@ -108,7 +112,7 @@ def h_index_sequence(
            [1, 1, 2, 1, 1],
            [1, 1, 1, 1, 1]], dtype=int32)
     """
-    batch = _to_batch(graph, options, mode)
+    batch = _structure_of(graph, options, mode, n_threads, backend)
     n_rounds = count_rounds(batch, n_threads, backend, mode)
     limits.check_result_size(n_rounds, len(batch.indptr) - 1, "ask h_index for single rounds")
     return rounds(batch, range(n_rounds), n_threads, backend, mode)
@@ -137,7 +141,7 @@ def coreness(
     >>> fastdhc.coreness([[0, 3, 0], [3, 0, 0.5], [0, 0.5, 0]], weighted=True)
     array([3. , 3. , 0.5])
     """
-    batch = _to_batch(graph, options, mode)
+    batch = _structure_of(graph, options, mode, n_threads, backend)
     kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
     with Progress("coreness", len(batch), "graph") as progress:
         return kernels.coreness(network_of(batch, mode), threads, progress.of_kernel)
@@ -199,8 +203,15 @@ def count_rounds(
     return lengths[0]
 
 
-def _to_batch(graphs: Graphs, options: dict[str, Any], mode: str | None) -> GraphBatch:
-    return to_batch(graphs, with_mode(options, mode), annotated=False)
+def _structure_of(
+    graphs: Graphs,
+    options: dict[str, Any],
+    mode: str | None,
+    n_threads: int | None,
+    backend: str | None,
+) -> GraphBatch:
+    keywords = with_mode(options, mode) | {"n_threads": n_threads, "backend": backend}
+    return convert_objects(graphs, keywords, annotated=False)
 
 
 def _entropies(

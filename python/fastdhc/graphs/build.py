@@ -1,16 +1,19 @@
 """The one builder: applies the input options to a draft, and gives a batch that kernels trust."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fastdhc._util.arrays import ranges
+from fastdhc._util.errors import NoWeightsError
 from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.columns import Columns, take_rows
-from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.drafts import Adjacency, Draft
 from fastdhc.graphs.intake import find_edges
 from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions
-from fastdhc.graphs.recipe import recipe_of
+from fastdhc.graphs.recipe import OF_WEIGHTS, recipe_of
 
 
 def build(
@@ -30,6 +33,25 @@ def build(
     if notices is not None:
         notices.note(draft, batch, options)
     return batch
+
+
+def rebuild(batch: GraphBatch, options: InputOptions, notices: Notices | None = None) -> GraphBatch:
+    """Apply options to a batch. It keeps its weights unless they select, and its direction too."""
+    weighted = options.weighted or (batch.weights is not None and not options.selects)
+    directed = options.directed or (batch.directed and not options.symmetrize)
+    if (weighted, directed, options.selects) == (batch.weights is not None, batch.directed, False):
+        return batch
+    if options.uses_weights and batch.weights is None:
+        raise NoWeightsError(
+            "a GraphBatch has no weights left for density=, threshold= or weighted=True; make it "
+            "with weighted=True, or pass the weighted matrices or their files"
+        )
+    draft = Adjacency(batch.csr, directed=batch.directed, where="", columns=batch._columns)
+    result = build(draft, replace(options, weighted=weighted, directed=directed), notices)
+    if not options.selects:  # the edges are still those that were chosen before
+        recipe = {name: value for name, value in result.recipe.items() if name not in OF_WEIGHTS}
+        result.recipe = {**batch.recipe, **recipe}
+    return result
 
 
 def _for_each_density(columns: Columns, offsets: Array, densities: tuple[float, ...]) -> Columns:

@@ -54,6 +54,14 @@ class Origin(NamedTuple):
             return self.where or "the graph"
         return f"{self.where}, {name}" if self.where else name
 
+    def for_several(self, n_graphs: int) -> "Origin":
+        """Name the graphs that one object holds: by position, behind its own name if it has one."""
+        assert self.names is not None
+        (own,) = self.names.tolist()
+        if own == 0:
+            return Origin(self.where, np.arange(n_graphs))
+        return Origin(self.where, np.array([f"{own}:{g}" for g in range(n_graphs)], object))
+
     def columns(self) -> Columns:
         """Return the columns that a draft of these graphs starts with."""
         return Columns({} if self.names is None else {"names": self.names})

@@ -14,6 +14,12 @@ from fastdhc import _backends
 from fastdhc._backends import Merge
 from fastdhc._util.errors import InputError, require_integer
 
+# These apply to every input. Each of the others only applies to some.
+BUILDER_OPTIONS = frozenset(
+    {"density", "threshold", "absolute", "symmetrize", "repeated", "directed", "weighted", "nan"}
+    | {"n_threads", "backend"}
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class InputOptions:
@@ -50,11 +56,10 @@ class InputOptions:
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "InputOptions":
         """Take a caller's keywords, and refuse one that is no option."""
-        known = [field.name for field in fields(cls)]
-        for name in keywords.keys() - set(known):
-            guess = "".join(f" (did you mean {n}=?)" for n in get_close_matches(name, known, 1))
+        for name in keywords.keys() - _DEFAULTS.keys():
+            guess = "".join(f" (did you mean {n}=?)" for n in get_close_matches(name, _DEFAULTS, 1))
             raise TypeError(
-                f"there is no option {name}={guess}; the options are {', '.join(known)}"
+                f"there is no option {name}={guess}; the options are {', '.join(_DEFAULTS)}"
             )
         return cls(**keywords)
 
@@ -63,16 +68,17 @@ class InputOptions:
         self._check_combinations()
 
     def _check_values(self) -> None:
-        for name, choices in _CHOICES.items():
+        for name in self._touched():
             value = getattr(self, name)
             if isinstance(value, np.bool_):
                 object.__setattr__(self, name, value := bool(value))
-            if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
-                usable = " or ".join(repr(choice) for choice in choices if choice is not None)
+            if name in _CHOICES and not _is_among(value, _CHOICES[name]):
+                usable = " or ".join(
+                    repr(choice) for choice in _CHOICES[name] if choice is not None
+                )
                 raise _unusable(name, value, usable.replace("'", '"'))
-        for name, (is_usable, usable) in _KINDS.items():
-            if (value := getattr(self, name)) is not None and not is_usable(value):
-                raise _unusable(name, value, usable)
+            if name in _KINDS and not _KINDS[name][0](value):
+                raise _unusable(name, value, _KINDS[name][1])
         if self.n_nodes is not None:
             require_integer("n_nodes", self.n_nodes, 0)
         if self.n_threads is not None:
@@ -113,11 +119,11 @@ class InputOptions:
     def given(self) -> frozenset[str]:
         """The options that are not at their defaults."""
         return frozenset(
-            field.name
-            for field in fields(self)
-            if (value := getattr(self, field.name)) is not None
-            and (field.default is None or value != field.default)
+            name for name in self._touched() if not _is_default(name, vars(self)[name])
         )
+
+    def _touched(self) -> list[str]:
+        return [name for name, default in _DEFAULTS.items() if vars(self)[name] is not default]
 
     @cached_property
     def thread_count(self) -> int:
@@ -143,6 +149,14 @@ class InputOptions:
     def uses_weights(self) -> bool:
         """Whether weights choose the edges, or are kept."""
         return self.selects or self.weighted
+
+
+def _is_default(name: str, value: object) -> bool:
+    return _is_among(value, [_DEFAULTS[name]])
+
+
+def _is_among(value: object, choices: Sequence[object]) -> bool:
+    return any(isinstance(value, type(choice)) and value == choice for choice in choices)
 
 
 def _is_real(value: object) -> bool:
@@ -178,6 +192,7 @@ def _unusable(name: str, value: object, usable: str) -> InputError:
     return InputError(f"{name}={value!r} is not usable: give {usable}")
 
 
+_DEFAULTS = {field.name: field.default for field in fields(InputOptions)}
 _MERGES: dict[object, Merge] = {"mean": Merge.MEAN, "sum": Merge.SUM}
 _CHOICES: dict[str, tuple[object, ...]] = {
     **dict.fromkeys(("absolute", "directed", "weighted", "skip_bad"), (True, False)),

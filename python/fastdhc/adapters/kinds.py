@@ -1,0 +1,146 @@
+"""The kinds of object that hold graphs, recognised without importing their libraries."""
+
+import functools
+import os
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from fastdhc._util.errors import InputError
+from fastdhc._util.types import Array
+from fastdhc.adapters import pyg
+from fastdhc.adapters.igraph import draft_igraph
+from fastdhc.adapters.networkx import draft_networkx
+from fastdhc.adapters.numpy import draft_arrays, to_array
+from fastdhc.adapters.pandas import draft_frame
+from fastdhc.adapters.scipy import draft_scipy
+from fastdhc.graphs.drafts import Draft, Origin
+from fastdhc.graphs.options import InputOptions
+from fastdhc.tables.column_table import ColumnTable
+from fastdhc.tables.drafting import draft_table
+
+Drafter = Callable[[Sequence[Any], InputOptions, Origin], Draft]
+
+_LARGE_MATRIX = 1 << 18  # cells, from which a call of its own costs less than a copy into a stack
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """How to draft objects of one kind."""
+
+    name: str  # for messages
+    draft: Drafter
+    # Items with equal keys are drafted together. One whose key is None comes alone.
+    group: Callable[[Any], Hashable]
+    options: frozenset[str] = frozenset()  # that it honours, beside those of the builder
+    draft_structure: Drafter | None = None  # a faster way, without the columns of nodes
+
+
+def _alone(_: Any) -> None:
+    return None
+
+
+def _shape_and_type(array: Array) -> Hashable:
+    return (array.shape, array.dtype) if array.ndim == 2 and array.size < _LARGE_MATRIX else None
+
+
+def _draft_frame(frames: Sequence[Any], options: InputOptions, origin: Origin) -> Draft:
+    return draft_frame(frames[0], origin.name_graph(0), options)
+
+
+def _draft_array_table(arrays: Sequence[Any], options: InputOptions, origin: Origin) -> Draft:
+    return draft_table(ColumnTable.of_array(origin.name_graph(0), arrays[0]), options)
+
+
+def _draft_scipy(matrices: Sequence[Any], options: InputOptions, origin: Origin) -> Draft:
+    if options.format not in (None, "matrix"):
+        raise InputError(f"{origin.name_graph(0)}: a sparse array is a matrix; drop format=")
+    return draft_scipy(matrices, origin)
+
+
+def _needs_no_draft(*_: object) -> Draft:
+    raise AssertionError("a batch is rebuilt, not drafted")
+
+
+_OF_TABLES = frozenset({"format", "header", "ends", "by", "ids", "n_nodes", "weight"})
+_OF_KEYS = frozenset({"weight", "node_label", "node_attributes"})
+
+BATCH = Kind("a GraphBatch", _needs_no_draft, lambda b: (b.directed, b.weights is None))
+ARRAY = Kind("a matrix", draft_arrays, _shape_and_type, frozenset({"format", "timeseries"}))
+ARRAY_TABLE = Kind('an array with format="edgelist"', _draft_array_table, _alone, _OF_TABLES)
+
+# By top-level module and name, of a class or one of its bases.
+_BY_CLASS = {
+    ("fastdhc", "GraphBatch"): BATCH,
+    ("numpy", "ndarray"): ARRAY,
+    ("torch", "Tensor"): ARRAY,
+    ("scipy", "_spbase"): Kind("a sparse matrix", _draft_scipy, type, frozenset({"format"})),
+    ("networkx", "Graph"): Kind(
+        "a NetworkX graph",
+        draft_networkx,
+        type,
+        _OF_KEYS,
+        functools.partial(draft_networkx, annotated=False),
+    ),
+    ("igraph", "Graph"): Kind(
+        "an igraph graph", draft_igraph, lambda graph: graph.is_directed(), _OF_KEYS
+    ),
+    ("pandas", "DataFrame"): Kind(
+        "a DataFrame", _draft_frame, _alone, _OF_TABLES | {"timeseries", "smiles", "skip_bad"}
+    ),
+    ("torch_geometric", "Batch"): Kind(
+        "a PyG Batch", pyg.draft_collated, _alone, frozenset({"weight"})
+    ),
+    ("torch_geometric", "BaseData"): Kind(
+        "a PyG Data", pyg.draft_data, pyg.layout_of, frozenset({"weight"})
+    ),
+}
+ALL = list(dict.fromkeys([*_BY_CLASS.values(), ARRAY_TABLE]))
+OPTIONS = frozenset().union(*(kind.options for kind in ALL))
+
+
+def kind_of(item: Any) -> Kind | None:
+    """Return the kind of an object, or None if it holds no graph, or is a collection of them."""
+    kind = _kind_of_class(type(item))
+    return ARRAY if kind is None and _is_nested_list(item) else kind
+
+
+def recognise(item: Any, names: Array, position: int, options: InputOptions) -> tuple[Kind, Any]:
+    """Return the kind of `names[position]`, and the item in the form that this kind drafts."""
+    kind = kind_of(item)
+    if kind is None:
+        if isinstance(item, str | os.PathLike):
+            raise InputError(f"{str(item)!r} is not a graph; to load files, use fastdhc.read")
+        raise InputError(
+            f"{Origin('', names).name_graph(position)}: a {type(item).__name__} is not a graph; "
+            "give an adjacency matrix, a DataFrame, or a NetworkX, igraph or PyG graph"
+        )
+    if kind is not ARRAY:
+        return kind, item
+    if type(item) is not np.ndarray:
+        item = to_array(item, Origin("", names).name_graph(position))
+    is_table = options.format not in (None, "matrix") or options.ends is not None
+    if is_table and item.ndim != 2:
+        raise InputError(
+            f"{Origin('', names).name_graph(position)}: has shape {item.shape}, but a table has "
+            "rows and columns; give a list of tables"
+        )
+    return ARRAY_TABLE if is_table else ARRAY, item
+
+
+@functools.cache
+def _kind_of_class(cls: type) -> Kind | None:
+    keys = ((base.__module__.partition(".")[0], base.__name__) for base in cls.__mro__)
+    return next((_BY_CLASS[key] for key in keys if key in _BY_CLASS), None)
+
+
+def _is_nested_list(value: Any) -> bool:
+    """Whether it is one matrix, written as lists of numbers."""
+    for _ in range(2):
+        if not isinstance(value, list | tuple) or not value:
+            return False
+        value = value[0]
+    return isinstance(value, Number | np.bool_)
