@@ -1,16 +1,17 @@
+import numpy as np
 import pytest
 
 from fastdhc import InputError
-from fastdhc.evaluate import read_targets
+from fastdhc.evaluate import read_columns, read_targets
 
 NAMES = ["s1.csv", "s2.txt.gz", "007.csv"]
 
 
 @pytest.fixture
 def join(tmp_path):
-    def write_and_join(text, column=None):
+    def write_and_join(text, column=None, names=NAMES, **options):
         (tmp_path / "t.csv").write_bytes(text.encode())
-        return read_targets(tmp_path / "t.csv", NAMES, column).tolist()
+        return read_targets(tmp_path / "t.csv", names, column, **options).tolist()
 
     return write_and_join
 
@@ -21,6 +22,8 @@ def join(tmp_path):
         "007,NA\ns2,b\ns1,a\n",
         "name,group\ns1.csv,a\ns2.txt.gz,b\n007.csv,NA",
         '\ufeffMy study;\r\n\r\ngroup;id\r\n"a";s1\r\nb; s2\r\nNA;007\r\n;\r\n',
+        "s9,b\ns1,a\ns2,b\n007,NA\n",
+        "id,group\ns1,a\ns2,b\ns3,\n007,NA\ns8,c\ns8,d\n",
         "\tname\tgroup\n0\ts1\ta\n1\ts2\tb\n2\t007\tNA\n",
     ],
 )
@@ -39,13 +42,62 @@ def test_several_columns(join):
     ("text", "message"),
     [
         ("s1,a\ns2,b\n", "graphs without a row: '007.csv'"),
-        ("s1,a\ns2,b\n007,a\ns9,b\n", "rows without a graph: 's9'"),
-        ("s9,b\ns1,a\ns2,b\n007,a\n", "rows without a graph: 's9'"),
-        ("s1,a\ns2,b\n007,a\ns1,b\n", "line 4 gives 's1' a second class"),
-        ("s1,a\ns2,\n007,a\n", "line 2 has no class"),
-        ("", "needs a column"),
+        ("s1,a\ns2,b\n007,a\ns1,b\n", "line 4 gives 's1' a second"),
+        ("id,twin,group\ns1,s2,a\ns2,s1,b\n007,007,a\n", "both name the graphs.*id_column="),
+        ("", "t.csv"),
     ],
 )
 def test_mismatches(join, text, message):
     with pytest.raises(InputError, match=message):
-        join(text)
+        join(text, "group" if "group" in text else None)
+
+
+def test_the_id_column_can_be_chosen(join):
+    text = "id,twin,group\ns1,s2,a\ns2,s1,b\n007,007,c\n"
+    assert join(text, "group", id_column="twin") == ["b", "a", "c"]
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["sub-1_ses-1_dti.edgelist", "sub-10_ses-1_dti.edgelist"], ["sub-1", "sub-10"]),
+        (["sub-01_ses-1.csv", "sub-10_ses-1.csv"], ["1", "10"]),
+        (["NYU_0050952_rois_ho.1D", "NYU_0050954_rois_ho.1D"], ["50952", "50954"]),
+        (["sub-a/func/fc.tsv", "sub-b/func/fc.tsv"], ["SUB-A", "SUB-B"]),
+    ],
+)
+def test_ids_that_are_part_of_a_name(join, names, ids):
+    text = f"id,site,group\n{ids[1]},NYU,b\n77,NYU,c\n{ids[0]},NYU,a\n"
+    assert join(text, "group", names) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "message"),
+    [
+        (["sub-2_ses-1", "sub-9_ses-1"], "id,group\n1,a\n2,b\n", "without a row: 'sub-9_ses-1'"),
+        (["sub-3_run-1", "sub-4_run-2"], "id,group\n1,a\n3,b\n4,a\n", "ids '3', '1' all fit"),
+        (["s1b", "s2"], "id,group\ns1,a\ns2,b\n", "without a row: 's1b'"),
+        (["p12", "c12", "c13"], "id,group\n12,a\n13,b\n", "'12' fits both 'p12' and 'c12'"),
+        (["sub-0", "sub-1"], ",id,group\n0,x,a\n1,y,b\n", "without a row"),
+        (
+            [f"sub-{n}_fc" for n in range(1, 6)],
+            "row,id,group\n1,sub-2,a\n2,sub-3,b\n3,sub-4,a\n4,sub-5,b\n5,sub-6,a\n",
+            "both name the graphs",
+        ),
+    ],
+)
+def test_a_doubtful_match_is_refused(join, names, text, message):
+    with pytest.raises(InputError, match=message):
+        join(text, "group", names)
+
+
+def test_scans_share_their_subjects_row_on_request(join):
+    names = ["sub-a_ses-1", "sub-a_ses-2", "sub-b_ses-1"]
+    assert join("id,group\nsub-a,x\nsub-b,y\n", names=names, shared_rows=True) == ["x", "x", "y"]
+
+
+def test_measurements_come_as_floats(tmp_path):
+    (tmp_path / "p.csv").write_text("id;age;sex\na;24,5;1\nb;n/a;2\nc;31;1\nd;8,25;\n")
+    columns = read_columns(tmp_path / "p.csv", "abcd", ["age", "sex"])
+    np.testing.assert_array_equal(columns["age"], [24.5, np.nan, 31, 8.25])
+    assert columns["sex"].tolist() == ["1", "2", "1", ""]

@@ -3,7 +3,7 @@
 import click
 
 from fastdhc import __version__
-from fastdhc.cli import convert, demo, embed, evaluate, info, nodes, plot
+from fastdhc.cli import compare, convert, demo, embed, evaluate, info, nodes, plot
 from fastdhc.cli.messages import ReportingGroup
 
 
@@ -22,6 +22,7 @@ for command in (
     nodes.nodes,
     info.info,
     evaluate.evaluate,
+    compare.compare,
     plot.plot,
     convert.convert,
 ):

@@ -33,7 +33,7 @@ def _densities(
     return [share(part, option, ctx) for text in given for part in text.split(",")] or None
 
 
-def _keys(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+def listed(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
     return [key for text in given for key in _items(text)] or None
 
 
@@ -124,7 +124,7 @@ _files = bundle(
         "--node-attributes",
         multiple=True,
         metavar="KEY[,KEY...]",
-        callback=_keys,
+        callback=listed,
         help="The node attributes that hold numbers.",
     ),
     click.option(
@@ -147,11 +147,6 @@ mode = click.option(
     "--mode",
     type=click.Choice(["in", "out", "all"]),
     help="Follow these arcs of directed graphs. It implies --directed.",
-)
-
-targets = bundle(
-    click.option("--targets", type=FILE, help="A CSV file of graph names and classes."),
-    click.option("--column", help="The header of the classes' column in that file."),
 )
 
 
@@ -197,10 +192,3 @@ def _take_merge(rest: list[str]) -> str:
             f"the first, or --symmetrize ./{word} for the second"
         )
     return word
-
-
-def classes_of(graphs: Any, path: Path | None, column: str | None) -> Any:
-    """Return the classes that the options of `targets` name, or else the data set's own."""
-    from fastdhc.evaluate import read_targets
-
-    return graphs.targets if path is None else read_targets(path, graphs.names, column)

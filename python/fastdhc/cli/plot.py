@@ -6,9 +6,7 @@ from typing import Any
 import click
 
 import fastdhc
-from fastdhc.cli import methods, options, outputs
-
-_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+from fastdhc.cli import methods, options, pictures, study
 
 
 @click.command()
@@ -22,47 +20,39 @@ _SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
     help="A map, entropy by round, or one graph's flow. By default pca, or flow for one graph.",
 )
 @click.option("--graph", metavar="NAME", help="Draw the flow of this graph.")
-@options.targets
+@study.targets
 @methods.method
 @options.reading
 def plot(
-    paths: tuple[Path, ...],
-    output: Path,
-    kind: str | None,
-    graph: str | None,
-    targets: Path | None,
-    column: str | None,
-    **given: Any,
+    paths: tuple[Path, ...], output: Path, kind: str | None, graph: str | None, **given: Any
 ) -> None:
-    """Draw a collection by class, or one graph's way from degree to coreness."""
-    from fastdhc._util.extras import require
-    from fastdhc.io.atomic import replacing
+    """Draw a collection by its targets, or one graph's way from degree to coreness."""
+    from fastdhc.plot.canvas import SIZE
 
-    method = methods.Method.take_from(given)
-    outputs.check_output(output, _SUFFIXES, [*paths, targets, method.model])
-    if kind in ("curves", "flow") and not method.is_plain_dhce:
-        raise click.UsageError(f"--kind {kind} shows DHC-E: leave --method and --model out")
+    method, table = methods.Method.take_from(given), study.Table.take_from(given)
+    pictures.check(output, [*paths, table.targets, method.model])
     if graph is not None and kind not in (None, "flow"):
         raise click.UsageError("--graph needs --kind flow")
-    figure = require("matplotlib.figure", "plot").Figure((7.5, 4.5), dpi=150, layout="constrained")
-    ax = figure.subplots()
 
-    graphs = fastdhc.read(paths, **options.for_reading(given))
-    if kind == "flow" or graph is not None or (kind is None and len(graphs) == 1):
-        fastdhc.plot.h_index_flow(_one_of(graphs, graph), ax=ax)
-    else:
-        classes = options.classes_of(graphs, targets, column)
+    graphs, known = table.read(paths, options.for_reading(given), independent=False)
+    if kind is None:
+        kind = "flow" if graph is not None or len(graphs) == 1 else "pca"
+    if kind in ("curves", "flow") and not method.is_plain_dhce:
+        raise click.UsageError(f"--kind {kind} shows DHC-E: leave --method and --model out")
+    with pictures.drawing(output, SIZE) as ax:
+        if kind == "flow":
+            settings: dict[str, Any] = {"n_threads": method.n_threads, "backend": method.backend}
+            fastdhc.plot.h_index_flow(_one_of(graphs, graph), mode=method.mode, ax=ax, **settings)
+            return
         vectors = method.for_analysis(graphs)
         vectors = vectors.fit_transform(graphs) if method.model is None else vectors
+        shown = {"label": table.column, "ax": ax, **known}
         if kind == "curves":
-            fastdhc.plot.entropy_curves(vectors, classes, ax=ax)
+            fastdhc.plot.entropy_curves(vectors, **shown)
         else:
-            seed = method.random_state
             fastdhc.plot.embedding_map(
-                vectors, classes, method=kind or "pca", ax=ax, random_state=seed
+                vectors, method=kind, random_state=method.random_state, **shown
             )
-    with replacing(output) as file:
-        figure.savefig(file, format=output.suffix[1:].lower())
 
 
 def _one_of(graphs: Any, name: str | None) -> Any:

@@ -1,99 +1,77 @@
-"""An embedding's scores, beside those of the controls that it has to beat."""
+"""A table of scores, under the design that they were taken in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.base import clone
 
-from fastdhc._util.errors import InputError
-from fastdhc._util.types import Graphs
-from fastdhc.adapters.objects import as_batch
-from fastdhc.dhc.estimator import DHCE
-from fastdhc.evaluate.classification import classify
-from fastdhc.evaluate.clustering import cluster
-from fastdhc.evaluate.score import Score, checked_classes, checked_vectors
-from fastdhc.profile.estimator import DHCProfile
+from fastdhc._util.text import printable
+from fastdhc.evaluate.design import Design
+from fastdhc.evaluate.metrics import TITLES
+from fastdhc.evaluate.score import Score
+from fastdhc.evaluate.study import Study
 
 
 class Report(dict[tuple[str, str], Score]):
-    """Scores by (features, classifier), which print as a table."""
+    """Scores by (features, classifier), which print as a table.
+
+    Attributes
+    ----------
+    metrics : list of str
+        Those that the scores have, with the chosen one first.
+    notes : list of str
+        The design, and what was left out, in the sentences that follow the table.
+    """
+
+    def __init__(
+        self, *scores: Any, metrics: Sequence[str] = ("accuracy", "f1"), notes: Sequence[str] = ()
+    ) -> None:
+        super().__init__(*scores)
+        self.metrics, self.notes = list(metrics), list(notes)
 
     def __repr__(self) -> str:
-        tested = any(score.p_value is not None for score in self.values())
-        rows = [["features", "classifier", "accuracy", "F1", "p-value" * tested]]
-        rows += [
-            [
-                *key,
-                f"{score.accuracy:.3f} ({score.accuracy_std:.3f})",
-                f"{score.f1:.3f} ({score.f1_std:.3f})",
-                "" if score.p_value is None else f"{score.p_value:.3g}",
-            ]
-            for key, score in self.items()
-        ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        scores = list(self.values())
+        columns = {
+            "features": [features for features, _ in self],
+            "classifier" if "accuracy" in self.metrics else "model": [model for _, model in self],
+            **{TITLES[metric]: _with_spread(scores, metric) for metric in self.metrics},
+            "p-value": ["" if s.p_value is None else f"{s.p_value:.3g}" for s in scores],
+            "density chosen": list(map(_most_chosen, scores)),
+        }
+        table = as_table([title, *cells] for title, cells in columns.items() if any(cells))
+        return "\n".join([table, "", *map(printable, self.notes)]).rstrip()
 
 
-def compare(
-    graphs: Graphs,
-    embedding: Any = None,
-    targets: ArrayLike | None = None,
-    *,
-    classifiers: Sequence[str] = ("knn", "logistic", "kmeans"),
-    n_repeats: int | None = None,
-    random_state: int | None = 0,
-    **options: Any,
-) -> Report:
-    """Score an embedding beside two controls: node and edge counts, and the majority class.
+def as_table(columns: Iterable[Sequence[str]]) -> str:
+    """Set columns of text side by side."""
+    padded = [[cell.ljust(max(map(len, cells))) for cell in cells] for cells in columns]
+    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
-    Parameters
-    ----------
-    graphs
-        Whatever `as_batch` takes.
-    embedding : matrix or transformer, optional
-        By default `DHCE()`. A `DHCProfile` learns its columns inside each training set. Other
-        transformers are fitted once, on all graphs and no targets, as both papers do; to refit
-        them in each fold, use `classify`.
-    targets : array, optional
-        By default `graphs.targets`.
-    classifiers : list of str
-        Those of `classify`, and "kmeans" for `cluster`.
-    n_repeats, random_state, **options
-        As for `classify`. All rows of the report share their folds' seed.
 
-    Examples
-    --------
-    >>> graphs = [kind(n) for kind in (nx.path_graph, nx.cycle_graph) for n in range(5, 15)]
-    >>> report = fastdhc.evaluate.compare(graphs, targets=[0] * 10 + [1] * 10, classifiers=["knn"])
-    >>> report["embedding", "knn"].accuracy, report["none", "majority"].accuracy
-    (1.0, 0.5)
-    """
-    batch = as_batch(graphs)
-    if batch.requested_density is not None and len(np.unique(batch.requested_density)) > 1:
-        raise InputError(
-            "with several densities, each graph would be tested on copies of itself; give one"
-        )
-    classes = checked_classes(batch.targets if targets is None else targets, len(batch))
-    embedding = DHCE() if embedding is None else embedding
-    vectors = clone(embedding).fit_transform(batch) if hasattr(embedding, "fit") else embedding
-    checked_classes(classes, checked_vectors(vectors).shape[0])
-    sizes = np.column_stack([batch.n_nodes, batch.n_edges])
-    shared: dict[str, Any] = {"random_state": random_state}
-    if n_repeats is not None:
-        shared["n_repeats"] = n_repeats
+def describe(study: Study, design: Design) -> list[str]:
+    """Say what was predicted and how, so that a wrong reading of a column shows."""
+    what = f"in {design.n_classes} classes" if design.n_classes else "with a measurement"
+    if design.is_test is not None:
+        how = f"{(~design.is_test).sum():,} to train on and {design.is_test.sum():,} to test"
+    elif design.groups is None:
+        how = f"{design.n_folds} folds"
+    elif design.has_fixed_folds:
+        how = f"each of {design.n_folds} groups left out in turn"
+    else:
+        how = f"{design.n_folds} folds that keep {np.max(design.groups) + 1:,} groups apart"
+    return [f"{len(study):,} graphs {what}; {how}.", *study.notes()]
 
-    report = Report()
-    for name in [classifiers] if isinstance(classifiers, str) else classifiers:
-        for features, rows in ("embedding", vectors), ("node and edge counts", sizes):
-            if name == "kmeans":
-                score = cluster(rows, classes, **shared)
-            elif rows is vectors and isinstance(embedding, DHCProfile):
-                score = classify(batch, classes, name, estimator=embedding, **shared, **options)
-            else:
-                score = classify(rows, classes, name, **shared, **options)
-            report[features, name] = score
-    options["n_permutations"] = 0
-    report["none", "majority"] = classify(sizes, classes, "majority", **shared, **options)
-    return report
+
+def _with_spread(scores: Sequence[Score], metric: str) -> list[str]:
+    pairs = [(getattr(score, metric), getattr(score, f"{metric}_std")) for score in scores]
+    style = ".3g" if any(0 < abs(mean) < 0.01 for mean, _ in pairs) and metric != "r2" else ".3f"
+    if not any(spread for _, spread in pairs):
+        return [f"{mean:{style}}" for mean, _ in pairs]
+    return [f"{mean:{style}} ({spread:{style}})" for mean, spread in pairs]
+
+
+def _most_chosen(score: Score) -> str:
+    if not score.densities:
+        return ""
+    density, times = max(score.densities.items(), key=lambda item: item[1])
+    return f"{density:g} in {times} of {sum(score.densities.values())}"

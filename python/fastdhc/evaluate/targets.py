@@ -1,100 +1,232 @@
-"""Joins a table of classes to graphs, by name."""
+"""Joins a table about a study's subjects to their graphs, by name."""
 
-from collections import Counter
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, PathLike
-from fastdhc.io import text
-from fastdhc.io.formats.registry import graph_stem
-from fastdhc.io.headers import HEAD_ROWS, Row, ragged
-from fastdhc.io.source import Source
-from fastdhc.tables.node_names import composed
+from fastdhc.evaluate.matching import GraphNames
+from fastdhc.evaluate.values import read_values, some_of
+from fastdhc.io.parsing import Dialect, parse_number
+from fastdhc.io.records import read_records
 
-_MAX_LISTED = 5
+# A column that names this share of the graphs that the best one names may be the real one.
+_RIVAL_SHARE = 0.75
 
 
-def read_targets(path: PathLike, names: Iterable[str], column: str | None = None) -> Array:
-    """Return the class of each named graph, from a CSV file with a row for each.
+def read_targets(
+    path: PathLike,
+    names: Iterable[str],
+    column: str | None = None,
+    *,
+    id_column: str | None = None,
+    shared_rows: bool = False,
+) -> Array:
+    """Return the target of each named graph, from a table with a row for each.
+
+    Classes come as text, as they are written. A measurement comes as floats, with NaN where it is
+    missing.
 
     Parameters
     ----------
     path
-        One column holds the graphs' names, with or without their extensions. A graph without a
-        row, or a row without a graph, is an error.
+        A CSV, TSV or spreadsheet file. One column holds ids: the graphs' names, with or without
+        their extensions, or a part of each name, as `sub-01` or `1` is of `sub-01_bold.csv`. A
+        graph that no id or several ids fit is an error. Rows without a graph are passed over.
     names : list of str
         Such as `graphs.names`.
     column : str, optional
-        The header of the classes' column, if there are several beside the names.
+        The header of the targets' column, if there are several beside the ids.
+    id_column : str, optional
+        The header of the ids' column. By default, the one that names the graphs.
+    shared_rows : bool
+        Let several graphs share a row, as a subject's scans do. Then give the ids as `groups=`.
 
     Examples
     --------
     >>> _ = (tmp_path / "groups.csv").write_text("subject,group\\ns2,control\\ns1,patient\\n")
-    >>> fastdhc.evaluate.read_targets(tmp_path / "groups.csv", ["s1.csv", "s2.csv"])
+    >>> fastdhc.evaluate.read_targets(tmp_path / "groups.csv", ["s1.csv", "s2_rest.csv"])
     array(['patient', 'control'], dtype=object)
     """
-    names = [composed(str(name)) for name in names]
-    rows = _read_rows(Path(path).expanduser())
-    stems = Counter(map(graph_stem, dict.fromkeys(names)))
-    # The quote is what `embed` puts before a name that a spreadsheet would run.
-    graph_of = {graph_stem(name): name for name in names if stems[graph_stem(name)] == 1}
-    graph_of |= {spelling: name for name in names for spelling in (f"'{name}", name)}
-
-    width = len(rows[0].cells)
-    key = max(range(width), key=lambda c: len({row.cells[c] for row in rows} & graph_of.keys()))
-    # A stray first row is no header: its class comes again below.
-    repeats = any(
-        a == b != "" for row in rows[1:] for a, b in zip(rows[0].cells, row.cells, strict=True)
-    )
-    header = None if rows[0].cells[key] in graph_of or repeats else rows.pop(0).cells
-    chosen = _class_column(path, header or [""] * width, key, column)
-
-    found: dict[str, str] = {}
-    for line, cells in rows:
-        if not cells[chosen]:
-            raise InputError(f"{path}: line {line} has no class; fill it in")
-        if found.setdefault(graph_of.get(cells[key], cells[key]), cells[chosen]) != cells[chosen]:
-            raise InputError(f"{path}: line {line} gives {cells[key]!r} a second class; keep one")
-    faults = {
-        "graphs without a row": [name for name in dict.fromkeys(names) if name not in found],
-        "rows without a graph": [name for name in found if name not in graph_of],
-    }
-    if listed := [f"{what}: {_some(unmatched)}" for what, unmatched in faults.items() if unmatched]:
-        raise InputError(f"{path}: {'; '.join(listed)}; give one row for each graph, by its name")
-    return np.array([found[name] for name in names], object)
+    table = Participants(path, names, id_column)
+    if not shared_rows:
+        table.refuse_shared_rows()
+    return table.typed(column)
 
 
-def _read_rows(path: Path) -> list[Row]:
-    if not path.is_file():
-        raise InputError(f"{path}: is not a file; check the path")
-    source = Source(path, str(path), path.name)
-    lines = list(text.content_lines(source))
-    rows = list(text.split_lines(source, lines, text.find_delimiter(source, lines[:HEAD_ROWS])))
-    while len(rows) > 1 and sum(map(bool, rows[0].cells)) < 2:
-        del rows[0]  # a title
-    if not rows or len(rows[0].cells) < 2:
-        raise InputError(f"{path}: needs a column of graph names, and one of classes")
-    for row in rows:
-        if len(row.cells) != len(rows[0].cells):
-            raise ragged(source, row, len(rows[0].cells))
-    return [Row(line, list(map(composed, cells))) for line, cells in rows]
+def read_columns(
+    path: PathLike,
+    names: Iterable[str],
+    columns: Sequence[str],
+    *,
+    id_column: str | None = None,
+    shared_rows: bool = False,
+) -> dict[str, Array]:
+    """As `read_targets`, for several columns. The result can be given as `covariates=`.
+
+    Examples
+    --------
+    >>> _ = (tmp_path / "p.csv").write_text("id,age,sex\\n1,9.5,f\\n2,31,m\\n3,12,f\\n4,,m\\n")
+    >>> names = ["sub-01.csv", "sub-02.csv", "sub-03.csv", "sub-04.csv"]
+    >>> fastdhc.evaluate.read_columns(tmp_path / "p.csv", names, ["age", "sex"])
+    {'age': array([ 9.5, 31. , 12. ,  nan]), 'sex': array(['f', 'm', 'f', 'm'], dtype=object)}
+    """
+    table = Participants(path, names, id_column)
+    if not shared_rows:
+        table.refuse_shared_rows()
+    columns = [columns] if isinstance(columns, str) else columns
+    return {column: table.typed(column) for column in columns}
 
 
-def _class_column(path: PathLike, header: list[str], key: int, column: str | None) -> int:
-    others = [position for position in range(len(header)) if position != key]
-    if column is None:
-        candidates = [position for position in others if header[position]] or others
-    else:
-        candidates = [position for position in others if header[position] == column]
-    if len(candidates) != 1:
-        named = [header[position] for position in others if header[position]]
-        raise InputError(f"{path}: name the classes' header with column=; it has {named or 'none'}")
-    return candidates[0]
+class _Match(NamedTuple):
+    """What one column's ids say of the graphs."""
+
+    column: int
+    ids: list[list[str]]  # those that fit each graph
+    is_whole: bool
+
+    @property
+    def n_named(self) -> int:
+        return len({ids[0] for ids in self.ids if ids})
 
 
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
-    return ", ".join(map(repr, names[:_MAX_LISTED])) + more
+class Participants:
+    """A table's rows, each graph with its own."""
+
+    def __init__(self, path: PathLike, names: Iterable[str], id_column: str | None) -> None:
+        self._path = path
+        self._names = [unicodedata.normalize("NFC", str(name)) for name in names]
+        self._graphs = list(dict.fromkeys(self._names))  # several densities repeat a name
+        self._records = read_records(path)
+        if not self._records.rows:
+            raise InputError(f"{path}: has no rows; give a row with an id for each graph")
+        match = self._match(id_column)
+        if id_column is None and self._header_names_a_graph(match):
+            self._records = read_records(path, header=False)
+            match = self._match(None)
+        self._check(match)
+        self._key = match.column
+        self._id_of = {graph: ids[0] for graph, ids in zip(self._graphs, match.ids, strict=True)}
+
+    def identifies(self, column: str) -> bool:
+        """Whether a column is that of the ids."""
+        return self._position(column, "groups") == self._key
+
+    def refuse_shared_rows(self) -> None:
+        graph_of: dict[str, str] = {}
+        for graph, subject in self._id_of.items():
+            if graph_of.setdefault(subject, graph) != graph:
+                header = self._headers[self._key] or "id"
+                raise InputError(
+                    f"{self._path}: {subject!r} fits both {graph_of[subject]!r} and {graph!r}. If "
+                    f'they are scans of one subject, keep them together with groups="{header}" '
+                    "(in Python, also read the table with shared_rows=True); otherwise give each "
+                    "graph a row of its own"
+                )
+
+    def text(self, column: str | None, option: str = "column") -> Array:
+        """Return each graph's cell. The only column beside the ids needs no name."""
+        position = self._only_column() if column is None else self._position(column, option)
+        cell_of: dict[str, str] = {}
+        used = set(self._id_of.values())
+        for line, row in zip(self._records.lines, self._records.rows, strict=True):
+            subject, cell = row[self._key], self._with_point(row[position])
+            if subject in used and cell_of.setdefault(subject, cell) != cell:
+                raise InputError(
+                    f"{self._path}: line {line} gives {subject!r} a second "
+                    f"{self._headers[position] or 'target'}; keep one row, or give each scan an id"
+                )
+        return np.array([cell_of[self._id_of[name]] for name in self._names], object)
+
+    def typed(self, column: str | None) -> Array:
+        cells, what = self.text(column), f"{self._path}: the values of {column or 'the targets'!r}"
+        values = read_values(cells, what)
+        return values.as_floats(what) if values.is_measurement else cells
+
+    @property
+    def _headers(self) -> list[str]:
+        return self._records.header or [""] * len(self._records.rows[0])
+
+    def _with_point(self, cell: str) -> str:
+        if self._records.decimal == "," and parse_number(cell, Dialect(";", ",")) is not None:
+            return cell.replace(",", ".")
+        return cell
+
+    def _position(self, column: str, option: str) -> int:
+        if self._headers.count(column) != 1:
+            count = "no column" if column not in self._headers else "several columns"
+            raise InputError(
+                f"{self._path}: has {count} called {column!r}; for {option}=, choose from "
+                f"{[header for header in self._headers if header] or 'a header, which it lacks'}"
+            )
+        return self._headers.index(column)
+
+    def _only_column(self) -> int:
+        others = [position for position in range(len(self._headers)) if position != self._key]
+        named = [position for position in others if self._headers[position]]
+        if len(named or others) != 1:
+            raise InputError(
+                f"{self._path}: name the targets' header with column=; beside the ids, it has "
+                f"{[self._headers[position] for position in named] or 'none'}"
+            )
+        return (named or others)[0]
+
+    def _cells(self, column: int) -> list[str]:
+        return [row[column] for row in self._records.rows]
+
+    def _match(self, id_column: str | None) -> _Match:
+        names = GraphNames(self._graphs)
+        if id_column is not None:
+            columns = [self._position(id_column, "id_column")]
+        else:
+            columns = list(range(len(self._headers)))
+        matches = [_Match(c, names.find_whole(self._cells(c)), True) for c in columns]
+        if not any(match.n_named == len(self._graphs) for match in matches):
+            # A column without a header, beside others with one, only numbers the rows.
+            titled = [c for c in columns if self._headers[c]] or columns
+            matches += [_Match(c, names.find_within(self._cells(c)), False) for c in titled]
+        best = max(matches, key=lambda match: (match.n_named, match.is_whole))
+        for rival in matches:
+            if rival.n_named >= _RIVAL_SHARE * best.n_named and self._disagree(best, rival):
+                raise InputError(
+                    f"{self._path}: the columns {self._headers[best.column]!r} and "
+                    f"{self._headers[rival.column]!r} both name the graphs, and differently; "
+                    "choose one with id_column="
+                )
+        return best
+
+    def _disagree(self, first: _Match, second: _Match) -> bool:
+        if first.column == second.column:
+            return False
+        beside = defaultdict(set)
+        for row in self._records.rows:
+            beside[row[first.column]].add(row[second.column])
+        return any(
+            len(ours) == len(theirs) == 1 and theirs[0] not in beside[ours[0]]
+            for ours, theirs in zip(first.ids, second.ids, strict=True)
+        )
+
+    def _header_names_a_graph(self, match: _Match) -> bool:
+        """Only the graphs' names can show that a first row of words is no header."""
+        names, first = GraphNames(self._graphs), [self._headers[match.column]]
+        if all(match.ids) or not first[0]:
+            return False
+        return any(names.find_whole(first) if match.is_whole else names.find_within(first))
+
+    def _check(self, match: _Match) -> None:
+        pairs = list(zip(self._graphs, match.ids, strict=True))
+        if unmatched := [graph for graph, ids in pairs if not ids]:
+            raise InputError(
+                f"{self._path}: graphs without a row: {some_of(unmatched)}; give each a row with "
+                "its name or id, and leave its target empty if that is not known"
+            )
+        for graph, ids in pairs:
+            if len(ids) > 1:
+                raise InputError(
+                    f"{self._path}: the ids {some_of(ids)} all fit {graph!r}; write the ids as the "
+                    "names have them, with the word before the number, or give the whole names"
+                )

@@ -2,7 +2,8 @@
 
 from fastdhc.plot.attribution import attribution
 from fastdhc.plot.curves import entropy_curves
+from fastdhc.plot.effects import node_effects
 from fastdhc.plot.flow import h_index_flow
 from fastdhc.plot.map import embedding_map
 
-__all__ = ["attribution", "embedding_map", "entropy_curves", "h_index_flow"]
+__all__ = ["attribution", "embedding_map", "entropy_curves", "h_index_flow", "node_effects"]

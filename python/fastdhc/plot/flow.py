@@ -1,6 +1,6 @@
 """One graph's way from degree to coreness."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from fastdhc._util.errors import InputError, require_integer
 from fastdhc._util.types import Array, Graphs
 from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.functions import dhce, rounds
+from fastdhc.dhc.modes import with_mode
 from fastdhc.graphs.batch import single
 from fastdhc.plot.canvas import axes_or_new
 from fastdhc.profile.bins import BIN_STARTS, binned
+from fastdhc.profile.nodes import name_of_round
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,26 +21,38 @@ if TYPE_CHECKING:
 _BAR = 0.12  # half the width of a round's bar
 
 
-def h_index_flow(graph: Graphs, *, max_rounds: int = 8, ax: "Axes | None" = None) -> "Axes":
+def h_index_flow(
+    graph: Graphs,
+    *,
+    max_rounds: int = 8,
+    mode: str | None = None,
+    ax: "Axes | None" = None,
+    **options: Any,
+) -> "Axes":
     """Draw how one graph's nodes flow from their degree to their coreness.
 
     Each bar is a round's distribution of values, and above it stands its entropy: the graph's
     DHC-E row. Of a long sequence, `max_rounds` rounds are shown, most of them early ones.
+    Weighted values are shown as the entropy counts them, in mean edge weights. `mode` and the
+    options are those of `dhce`.
 
     Examples
     --------
     >>> ax = fastdhc.plot.h_index_flow(nx.karate_club_graph())
     """
-    batch = single(as_batch(graph), "h_index_flow")
+    batch = single(as_batch(graph, **with_mode(options, mode)), "h_index_flow")
     if batch.n_nodes[0] == 0:
         raise InputError("the graph has no nodes to draw; choose another")
-    entropies = dhce(batch)[0]
+    n_threads, backend = options.get("n_threads"), options.get("backend")
+    entropies = dhce(batch, mode=mode, n_threads=n_threads, backend=backend)[0]
     orders = _spread(len(entropies), require_integer("max_rounds", max_rounds, 2))
-    bins = binned(rounds(batch, orders, None, None))
+    values = rounds(batch, orders, n_threads, backend, mode)
+    weighted = batch.weights is not None
+    bins = binned(_in_mean_weights(values, batch.weights))
     ax = axes_or_new(ax)
     from matplotlib import cm, colors
 
-    scale = cm.ScalarMappable(colors.Normalize(bins.min() - 0.5, bins.max() + 0.5), "turbo")
+    scale = cm.ScalarMappable(colors.Normalize(bins.min() - 0.5, bins.max() + 0.5), "viridis")
     palette = scale.to_rgba(np.arange(bins.max() + 1))
     for x, row in enumerate(bins):
         shares = np.bincount(row) / len(row)
@@ -47,16 +61,25 @@ def h_index_flow(graph: Graphs, *, max_rounds: int = 8, ax: "Axes | None" = None
         if x:
             _draw_ribbons(ax, x, bins[x - 1], row, palette)
 
-    names = ["degree" if order == 0 else f"round {order}" for order in orders]
+    names = [name_of_round(order, weighted) for order in orders]
     names[-1] += "\n(coreness)"
     ax.set_xticks(range(len(orders)), names)
     ax.set(ylabel="share of nodes", ylim=(0, 1))
     top = ax.secondary_xaxis("top", xlabel="entropy (bits)")
     top.set_xticks(range(len(orders)), [f"{entropies[order]:.2f}" for order in orders])
     ticks = np.unique(np.linspace(bins.min(), bins.max(), 9).round().astype(int))
-    key = ax.figure.colorbar(scale, ax=ax, label="node's value")
+    meaning = "node's value" if mode is None else f"node's value ({mode})"
+    if weighted:
+        meaning += ", in mean edge weights"
+    key = ax.figure.colorbar(scale, ax=ax, label=meaning)
     key.set_ticks(ticks.tolist(), labels=list(map(str, BIN_STARTS[ticks])))
     return ax
+
+
+def _in_mean_weights(values: Array, weights: Array | None) -> Array:
+    if weights is not None and len(weights):
+        values = np.floor(values / weights.mean() + 0.5)
+    return values.astype(np.int64)
 
 
 def _draw_ribbons(ax: "Axes", x: int, before: Array, after: Array, palette: Array) -> None:

@@ -9,14 +9,27 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
 from fastdhc._util.errors import InputError
+from fastdhc._util.text import printable
 from fastdhc._util.types import Array
-from fastdhc.evaluate.score import checked_vectors
-from fastdhc.plot.canvas import add_legend, axes_or_new, styled_classes
+from fastdhc.evaluate.features import checked_vectors
+from fastdhc.evaluate.values import Values
+from fastdhc.plot.canvas import (
+    PLAIN_TEXT,
+    Group,
+    add_legend,
+    axes_or_new,
+    by_class,
+    checked_targets,
+    open_frame,
+    without_target,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MAX_TSNE_GRAPHS = 100_000
+_LARGEST_MARK, _SMALLEST_MARK = 30, 3
+_MAX_VECTOR_MARKS = 2000  # more would make a heavy PDF
 
 
 def embedding_map(
@@ -24,36 +37,61 @@ def embedding_map(
     targets: ArrayLike | None = None,
     *,
     method: str = "pca",
+    label: str | None = None,
     ax: "Axes | None" = None,
     random_state: int | None = 0,
 ) -> "Axes":
-    """Draw each graph as a point, by "pca" or "tsne", coloured by its class.
+    """Draw each graph as a point, by "pca" or "tsne", coloured by its class or its measurement.
+
+    `label` says what the targets are, above the legend or beside the scale of colours.
 
     Examples
     --------
     >>> graphs = [nx.barabasi_albert_graph(50, m, seed=m) for m in (1, 1, 2, 3)]
     >>> ax = fastdhc.plot.embedding_map(fastdhc.dhce(graphs), ["tree", "tree", "other", "other"])
+    >>> ax = fastdhc.plot.embedding_map(fastdhc.dhce(graphs), [1.5, 2.5, 4, 8], label="age")
     """
     vectors = checked_vectors(embedding)
-    groups = list(styled_classes(targets, vectors.shape[0]))
+    values = checked_targets(targets, vectors.shape[0])
+    measured = values if values is not None and values.is_measurement else None
+    groups = by_class(values, vectors.shape[0]) if measured is None else without_target(measured)
     points, (x_label, y_label) = _project(vectors, method, random_state)
     ax = axes_or_new(ax)
-    size = float(np.clip(6000 / len(points), 3, 30))
-    marks = [
-        ax.scatter(
-            points[members, 0],
-            points[members, 1],
-            s=size,
-            alpha=0.7,
-            lw=0,
-            rasterized=size < 4,
-            **style,
-        )
-        for _, members, style in groups
-    ]
+    size = float(np.clip(12_000 / len(points), _SMALLEST_MARK, _LARGEST_MARK))
+    common = {"s": size, "alpha": 0.8, "lw": 0, "rasterized": len(points) > _MAX_VECTOR_MARKS}
+    marks = _draw_groups(ax, points, groups, common)
+    labels, scale = [group.label for group in groups], (_LARGEST_MARK / size) ** 0.5
+    if measured is None:
+        add_legend(ax, marks, labels, label, markerscale=scale)
+    else:
+        _draw_measurement(ax, points, measured, label, common)
+        add_legend(ax, marks, labels, markerscale=scale, loc="lower right")
     ax.set(xlabel=x_label, ylabel=y_label)
-    add_legend(ax, marks, [name for name, _, _ in groups], markerscale=(30 / size) ** 0.5)
+    open_frame(ax)
     return ax
+
+
+def _draw_groups(
+    ax: "Axes", points: Array, groups: list[Group], common: dict[str, Any]
+) -> list[Any]:
+    """Draw the largest first, so that it hides no small one. Returns each group's marks."""
+    by_size = np.argsort([-group.members.sum() for group in groups], kind="stable")
+    depths = 1 + np.argsort(by_size) / max(len(groups), 1)
+    return [
+        ax.scatter(*points[group.members].T, zorder=depth, **group.style, **common)
+        for group, depth in zip(groups, depths, strict=True)
+    ]
+
+
+def _draw_measurement(
+    ax: "Axes", points: Array, targets: Values, label: str | None, common: dict[str, Any]
+) -> None:
+    # In a random order, so that a table sorted by its target does not put one end on top.
+    shown = np.random.default_rng(0).permutation(np.flatnonzero(~targets.missing))
+    values = targets.as_floats("the targets")[shown]
+    marks = ax.scatter(*points[shown].T, c=values, cmap="viridis", **common)
+    key = ax.figure.colorbar(marks, ax=ax)
+    key.set_label(printable(label or ""), **PLAIN_TEXT)
 
 
 def _project(vectors: Any, method: str, random_state: int | None) -> tuple[Array, list[str]]:

@@ -3,15 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import Ridge
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import fastdhc
 from fastdhc import InputError
-from fastdhc.evaluate import Score, classify, cluster, compare, neighbours
-from fastdhc.evaluate.classifiers import stratified_folds
+from fastdhc.evaluate import classify, cluster, metrics, models, neighbours, regress
+from fastdhc.evaluate.design import Design, stratified_folds
 
 SEEDS = st.integers(0, 1000)
 
@@ -28,20 +32,52 @@ def test_neighbours_agree_with_scikit_learn(monkeypatch, seed, k, spare, form):
     rows, classes = rng.random((50, 3)), rng.integers(2, size=50)
     folds = stratified_folds(classes, 3, rng)
     expected = cross_val_predict(KNeighborsClassifier(k), rows, classes, cv=PredefinedSplit(folds))
-    assert (
-        neighbours.Neighbours(form(rows), k, rng).predict(classes, folds).tolist()
-        == expected.tolist()
+    shares = neighbours.Neighbours(form(rows), k, rng).predict(Design(classes, 2, "f1", 3), folds)
+    assert shares.argmax(axis=1).tolist() == expected.tolist()
+
+
+@given(SEEDS, st.integers(1, 12))
+def test_equal_distances_keep_the_order_of_the_candidates(seed, count):
+    rng = np.random.default_rng(seed)
+    rows, candidates = rng.integers(3, size=(60, 2)).astype(float), rng.permutation(60)[:45]
+    distances = cdist(rows, rows[candidates])
+    expected = candidates[np.argsort(distances, axis=1, kind="stable")[:, :count]]
+    found = neighbours.nearest(rows, rows, candidates, count)
+    assert cdist(rows, rows)[np.arange(60)[:, None], found] == pytest.approx(
+        np.sort(distances, axis=1)[:, :count]
     )
+    if count >= 9:  # then every distinct row is looked at
+        assert found.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("rows", [np.zeros((200, 3)), np.eye(200), sparse.eye_array(200)])
+def test_the_order_of_the_graphs_does_not_vote(rows):
+    assert classify(rows, np.arange(200) // 100, n_repeats=3).accuracy < 0.6
 
 
 @given(SEEDS)
-def test_scores_agree_with_scikit_learn(seed):
-    classes, predictions = np.arange(20) % 3, np.random.default_rng(seed).integers(3, size=(4, 20))
-    accuracy = [accuracy_score(classes, row) for row in predictions]
-    f1 = [f1_score(classes, row, average="macro") for row in predictions]
-    score = Score.of(classes, predictions)
-    found = [score.accuracy, score.accuracy_std, score.f1, score.f1_std]
-    assert found == pytest.approx([np.mean(accuracy), np.std(accuracy), np.mean(f1), np.std(f1)])
+def test_metrics_agree_with_scikit_learn(seed):
+    classes, predicted = np.random.default_rng(seed).integers(5, size=(2, 8))
+    assert metrics.accuracy(classes, predicted) == accuracy_score(classes, predicted)
+    expected = f1_score(classes, predicted, average="macro")
+    assert metrics.macro_f1(classes, predicted) == pytest.approx(expected)
+
+
+def test_long_rows_are_rotated_without_changing_a_prediction():
+    rng = np.random.default_rng(0)
+    train, test, values = rng.normal(size=(20, 300)), rng.normal(size=(5, 300)), rng.random(20)
+    expected = make_pipeline(StandardScaler(), Ridge(10)).fit(train, values).predict(test)
+    (found,) = models._path(train, Design(values, 0, "rmse", 3), test, [10])
+    assert found.ravel() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", ["knn", "ridge", "trees"])
+def test_a_measurement_is_predicted_and_noise_is_not(model):
+    rng = np.random.default_rng(0)
+    values, noise = rng.normal(size=90), rng.normal(size=(90, 8))
+    split = ["train"] * 60 + ["test"] * 30
+    assert regress(noise + 2 * values[:, None], values, model, split=split).r2 > 0.85
+    assert regress(noise, values, model, split=split).r2 < 0.15
 
 
 @given(st.lists(st.integers(0, 4), min_size=10, max_size=60).map(np.array), SEEDS)
@@ -94,12 +130,6 @@ def test_clusters_are_matched_one_to_one():
     assert cluster(rows, list("bbbbaaab")).accuracy == 7 / 8
 
 
-def test_controls(study):
-    report = compare(study.graphs, np.zeros((24, 1)), ["x"] * 18 + ["y"] * 6, classifiers=["knn"])
-    assert report["none", "majority"].accuracy == 0.75
-    assert report["node and edge counts", "knn"].accuracy > report["embedding", "knn"].accuracy
-
-
 @pytest.mark.parametrize(
     ("rows", "targets", "message"),
     [
@@ -107,7 +137,9 @@ def test_controls(study):
         (np.eye(4), [0, 1], "give 4"),
         (np.eye(4), [0, 0, 0, 0], "two"),
         (np.eye(4), [0.1, 0.2, 0.3, 0.4], "measurement"),
-        (np.eye(4), [0, 1, np.nan, 1], "target 2 is missing"),
+        (np.eye(40), [0.5, 1.5, 2.25, 3.0] * 10, "measurement"),
+        (np.eye(4), ["1.5", "2.5", "3.1", "<5"], "except for '<5'"),
+        (np.eye(4), [None] * 4, "no graph is left"),
         (np.full((4, 1), np.nan), [0, 0, 1, 1], "NaN"),
     ],
 )
