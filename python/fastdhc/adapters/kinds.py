@@ -16,6 +16,7 @@ from fastdhc.adapters.igraph import draft_igraph
 from fastdhc.adapters.networkx import draft_networkx
 from fastdhc.adapters.numpy import draft_arrays, to_array
 from fastdhc.adapters.pandas import draft_frame
+from fastdhc.adapters.rdkit import draft_rdkit
 from fastdhc.adapters.scipy import draft_scipy
 from fastdhc.graphs.drafts import Draft, Origin
 from fastdhc.graphs.options import InputOptions
@@ -66,11 +67,13 @@ def _needs_no_draft(*_: object) -> Draft:
 
 
 _OF_TABLES = frozenset({"format", "header", "ends", "by", "ids", "n_nodes", "weight"})
+_OF_MOLECULES = frozenset({"column", "properties", "names", "skip_bad"})
 _OF_KEYS = frozenset({"weight", "node_label", "node_attributes"})
 
 BATCH = Kind("a GraphBatch", _needs_no_draft, lambda b: (b.directed, b.weights is None))
 ARRAY = Kind("a matrix", draft_arrays, _shape_and_type, frozenset({"format", "timeseries"}))
 ARRAY_TABLE = Kind('an array with format="edgelist"', _draft_array_table, _alone, _OF_TABLES)
+MOLECULE = Kind("an RDKit molecule", draft_rdkit, lambda _: "Mol", _OF_MOLECULES)
 
 # By top-level module and name, of a class or one of its bases.
 _BY_CLASS = {
@@ -89,8 +92,9 @@ _BY_CLASS = {
         "an igraph graph", draft_igraph, lambda graph: graph.is_directed(), _OF_KEYS
     ),
     ("pandas", "DataFrame"): Kind(
-        "a DataFrame", _draft_frame, _alone, _OF_TABLES | {"timeseries", "smiles", "skip_bad"}
+        "a DataFrame", _draft_frame, _alone, _OF_TABLES | {"timeseries", "smiles"} | _OF_MOLECULES
     ),
+    ("rdkit", "Mol"): MOLECULE,
     ("torch_geometric", "Batch"): Kind(
         "a PyG Batch", pyg.draft_collated, _alone, frozenset({"weight"})
     ),
@@ -111,12 +115,22 @@ def kind_of(item: Any) -> Kind | None:
 def recognise(item: Any, names: Array, position: int, options: InputOptions) -> tuple[Kind, Any]:
     """Return the kind of `names[position]`, and the item in the form that this kind drafts."""
     kind = kind_of(item)
+    if item is None:
+        if options.skip_bad:
+            return MOLECULE, item
+        raise InputError(
+            f"{Origin('', names).name_graph(position)}: None is not a graph; leave it out, or pass "
+            "skip_bad=True if it stands for a molecule that RDKit could not read"
+        )
     if kind is None:
         if isinstance(item, str | os.PathLike):
-            raise InputError(f"{str(item)!r} is not a graph; to load files, use fastdhc.read")
+            raise InputError(
+                f"{str(item)!r} is not a graph; to load files, use fastdhc.read, and for SMILES, "
+                "fastdhc.from_smiles"
+            )
         raise InputError(
             f"{Origin('', names).name_graph(position)}: a {type(item).__name__} is not a graph; "
-            "give an adjacency matrix, a DataFrame, or a NetworkX, igraph or PyG graph"
+            "give an adjacency matrix, a DataFrame, or a NetworkX, igraph, PyG or RDKit graph"
         )
     if kind is not ARRAY:
         return kind, item

@@ -1,11 +1,13 @@
 """from_smiles: SMILES strings in memory to a batch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
+from fastdhc._util.errors import InputError
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.molecules import SmilesRecords, pack_texts
+from fastdhc.graphs.molecules import Records, SmilesPart, pack_smiles
+from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions
 
 
@@ -44,10 +46,29 @@ def from_smiles(
     (array([4, 6]), array(['CH3', 'C', 'O', 'O-'], dtype=object))
     """
     options = InputOptions(skip_bad=skip_bad, n_threads=n_threads, backend=backend)
-    text, spans = pack_texts(_listed(smiles))
-    draft = SmilesRecords(where="smiles", text=text, spans=spans, columns={}).parse(options)
-    return build(draft, options)
+    records = Records(where="smiles")
+    draft = SmilesPart(records, *pack_smiles(records, _listed(smiles)), {}).parse(options)
+    if draft.skipped and not draft.n_graphs:
+        raise InputError(
+            f"none of the {len(draft.skipped):,} SMILES can be read; check that they are SMILES, "
+            f"and no names or paths ({draft.skipped[0]})"
+        )
+    notices = Notices()
+    batch = build(draft, options, notices)
+    notices.warn(stacklevel=2)
+    return batch
 
 
-def _listed(smiles: Any) -> list[str]:
-    return [smiles] if isinstance(smiles, str) else list(smiles)
+def _listed(smiles: Any) -> list[Any]:
+    if isinstance(smiles, str | bytes):
+        return [smiles]
+    if isinstance(smiles, Mapping | Set) or len(getattr(smiles, "shape", ())) > 1:
+        raise InputError(
+            f"from_smiles takes one column of SMILES, in order, not a {type(smiles).__name__}; "
+            "pass a list, or give a DataFrame to as_batch"
+        )
+    # NumPy and pandas, Arrow, and polars: iterating over them is slow, or gives no str.
+    for method in ("tolist", "to_pylist", "to_list"):
+        if hasattr(smiles, method):
+            return list(getattr(smiles, method)())
+    return list(smiles)

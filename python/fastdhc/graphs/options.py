@@ -41,6 +41,8 @@ class InputOptions:
     ends: tuple[str | int, str | int] | None = None
     by: str | int | None = None  # False says that all rows are one graph
     smiles: str | int | None = None
+    column: str | int | None = None
+    properties: str | Sequence[str] | None = None
     timeseries: Literal["columns", "rows"] | None = None
     n_nodes: int | None = None
     pattern: str | None = None
@@ -141,6 +143,11 @@ class InputOptions:
         return () if self.density is None else tuple(np.ravel(self.density))
 
     @property
+    def property_names(self) -> Sequence[str]:
+        """The columns or properties of molecules that are asked for: none, one or several."""
+        return [self.properties] if isinstance(self.properties, str) else self.properties or []
+
+    @property
     def selects(self) -> bool:
         """Whether weights decide which pairs are edges."""
         return self.density is not None or self.threshold is not None
@@ -213,6 +220,7 @@ _KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "pattern": (_is_text, 'a glob, such as "*.csv"'),
     "node_attributes": (_is_keys, "a key, or a list of keys"),
     "by": (lambda value: value is False or _is_column(value), f"{_A_COLUMN[1]}, or False"),
-    **dict.fromkeys(("smiles", "weight"), _A_COLUMN),
+    **dict.fromkeys(("smiles", "column", "weight"), _A_COLUMN),
+    "properties": (_is_keys, "a column's name, or a list of names"),
     **dict.fromkeys(("variable", "names", "node_label"), (_is_text, "a name")),
 }

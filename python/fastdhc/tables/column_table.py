@@ -1,7 +1,7 @@
 """A table whose columns are arrays already: a DataFrame, a Parquet file, or an array of edges."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Number
 from typing import Any
 
@@ -35,7 +35,7 @@ class ColumnTable(Table):
             self.header, self.n_added = ["", *(self.header or ())], 1
         self.width = len(self.columns)
         self.n_rows = len(self.columns[0]) if self.columns else 0
-        tops = [map(_as_text, column[:HEAD_ROWS].tolist()) for column in self.columns]
+        tops = [map(as_text, column[:HEAD_ROWS].tolist()) for column in self.columns]
         self.head = list(map(list, zip(*tops, strict=True)))
 
     @classmethod
@@ -55,6 +55,10 @@ class ColumnTable(Table):
 
     def name_head_cell(self, row: int, column: int) -> str:
         return f"row {row}, column {self.spell(column)}"
+
+    def column_blocks(self, positions: Sequence[int], n_rows: int) -> Iterator[list[Array]]:
+        """Yield some columns together: whole if they are in memory, else `n_rows` at a time."""
+        yield self._load(positions)
 
     def _take(self, roles: Sequence[Role], rows: slice) -> ParsedTable:
         n_rows = len(range(self.n_rows)[rows])
@@ -85,12 +89,12 @@ class ColumnTable(Table):
     def _numbers(self, column: Array, position: int) -> Array:
         if column.dtype.kind in "biuf":
             return column
-        values = [value_of(_as_text(cell).replace(",", "?")) for cell in column.tolist()]
+        values = [value_of(as_text(cell).replace(",", "?")) for cell in column.tolist()]
         if None in values:
             row = values.index(None)
             raise InputError(
                 f"{self.where}: {self.name_head_cell(row, position)}: "
-                f"{_as_text(column[row])[:40]!r} is not a number; mend it"
+                f"{as_text(column[row])[:40]!r} is not a number; mend it"
             )
         return np.array(values, float)
 
@@ -105,7 +109,7 @@ def _code(columns: list[Array], n_rows: int) -> Coded:
     distinct, codes = by_first_mention(cells)
     # 1, 1.0 and "1" are one node, as they would be once the table is saved.
     is_plain = [cell is None or isinstance(cell, Number) for cell in distinct]
-    spelt = [_as_text(c) if plain else c for c, plain in zip(distinct, is_plain, strict=True)]
+    spelt = [as_text(c) if plain else c for c, plain in zip(distinct, is_plain, strict=True)]
     merged_names, merged = by_first_mention(spelt)
     codes = merged.astype(np.int32)[codes].reshape(n_rows, len(columns)).T
     return Coded(np.ascontiguousarray(codes), from_objects(merged_names))
@@ -118,7 +122,7 @@ def _holds_integers(column: Array) -> bool:
     return column.dtype.kind in "iu" and int(column.max(initial=0)) < 2**63
 
 
-def _as_text(cell: Any) -> str:
+def as_text(cell: Any) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     return str(cell)

@@ -8,7 +8,9 @@ import numpy as np
 from fastdhc._util.extras import require
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.molecules import SmilesPart
 from fastdhc.graphs.options import InputOptions
+from fastdhc.io.formats.molecule_table import split_molecules
 from fastdhc.io.formats.table import drafts_of
 from fastdhc.io.source import Source, parsed_as
 from fastdhc.tables.column_table import ColumnTable
@@ -17,6 +19,10 @@ from fastdhc.tables.table import HEAD_ROWS
 
 def read_parquet(source: Source, options: InputOptions) -> Iterator[Draft]:
     return drafts_of(source, ParquetTable(source), options)
+
+
+def split_parquet(source: Source, options: InputOptions) -> Iterator[SmilesPart] | None:
+    return split_molecules(source, ParquetTable(source), options)
 
 
 class ParquetTable(ColumnTable):
@@ -35,6 +41,14 @@ class ParquetTable(ColumnTable):
             tops = [to_numpy(top[name]) for name in self.fields]
         super().__init__(source.label, tops, self.fields)
         self.n_rows = n_rows
+
+    def column_blocks(self, positions: Sequence[int], n_rows: int) -> Iterator[list[Array]]:
+        names = [self.fields[position] for position in positions]
+        with self._source.open_seekable() as file, parsed_as(self._source, "Parquet"):
+            # Without a buffer size, pyarrow holds a whole group of rows.
+            content = self._parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            for batch in content.iter_batches(n_rows, columns=list(dict.fromkeys(names))):
+                yield [to_numpy(batch[name]) for name in names]
 
     def _load(self, positions: Sequence[int]) -> list[Array]:
         names = [self.fields[position] for position in positions]

@@ -4,7 +4,7 @@ import codecs
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft
@@ -29,7 +29,9 @@ from fastdhc.io.formats import (
     ogb,
     pajek,
     parquet,
+    sdf,
     sif,
+    smiles,
     spreadsheet,
     table,
     tu,
@@ -40,19 +42,46 @@ from fastdhc.io.source import NotAGraphError, Source, reached, split_extension
 Reader = Callable[[Source, InputOptions], Iterator[Draft]]
 
 
+class Part(Protocol):
+    """Some of a file's records, not yet parsed: plain data, which can be sent to a worker."""
+
+    def parse(self, options: InputOptions, /) -> Draft: ...
+
+
+# Yields a file's parts in order, or returns None for a file that can only be read whole.
+Splitter = Callable[[Source, InputOptions], Iterator[Part] | None]
+
+
 class Format(NamedTuple):
     name: str
     read: Reader
     options: frozenset[str] = frozenset()  # those of FORMAT_OPTIONS that it honours
     extensions: tuple[str, ...] = ()
     signature: re.Pattern[bytes] | None = None  # matches the start of the content
+    split: Splitter | None = None
 
 
 def _format(
-    name: str, read: Reader, options: str = "", extensions: str = "", signature: bytes = b""
+    name: str,
+    read: Reader,
+    options: str = "",
+    extensions: str = "",
+    signature: bytes = b"",
+    split: Splitter | None = None,
 ) -> Format:
     pattern = re.compile(signature) if signature else None
-    return Format(name, read, frozenset(options.split()), tuple(extensions.split()), pattern)
+    return Format(name, read, frozenset(options.split()), tuple(extensions.split()), pattern, split)
+
+
+def _format_of_parts(
+    name: str, split: Splitter, options: str, extensions: str, signature: bytes = b""
+) -> Format:
+    """Describe a format that is always read part after part."""
+
+    def read(source: Source, options: InputOptions) -> Iterator[Draft]:
+        return (part.parse(options) for part in split(source, options) or ())
+
+    return _format(name, read, options, extensions, signature, split)
 
 
 def _by_path(read: Reader) -> Reader:
@@ -65,18 +94,39 @@ def _by_path(read: Reader) -> Reader:
     return read_plain
 
 
-_OF_COLUMNS = "format ends by ids smiles timeseries n_nodes weight"
+_OF_MOLECULES = "column properties names"
+_OF_COLUMNS = f"format ends by ids smiles timeseries n_nodes weight {_OF_MOLECULES}"
 _OF_TABLES = f"{_OF_COLUMNS} header delimiter comments"
 _OF_ARRAYS = "format ends by ids timeseries n_nodes weight"
 _OF_VARIABLES = f"{_OF_ARRAYS} variable names"
 _OF_KEYS = "weight node_label node_attributes"
 
-TABLE = _format("a table", table.read_table, _OF_TABLES, ".csv .tsv .txt .dat .tab .adj .edge .1d")
+TABLE = _format(
+    "a table",
+    table.read_table,
+    _OF_TABLES,
+    ".csv .tsv .txt .dat .tab .adj .edge .1d",
+    split=table.split_table,
+)
 FILE_FORMATS = (
     TABLE,
     _format("an edge list", table.read_edge_list, _OF_TABLES, ".edges .edgelist .el .ncol"),
     _format("Excel", spreadsheet.read_xlsx, f"{_OF_COLUMNS} header comments variable", ".xlsx"),
-    _format("Parquet", parquet.read_parquet, _OF_COLUMNS, ".parquet .pq", rb"PAR1[\x00-\x1f]"),
+    _format(
+        "Parquet",
+        parquet.read_parquet,
+        _OF_COLUMNS,
+        ".parquet .pq",
+        rb"PAR1[\x00-\x1f]",
+        parquet.split_parquet,
+    ),
+    _format_of_parts(
+        "SMILES",
+        smiles.split_smi,
+        f"{_OF_MOLECULES} smiles header delimiter comments",
+        ".smi .smiles .cxsmiles .ism",
+    ),
+    _format_of_parts("SDF", sdf.split_sdf, _OF_MOLECULES, ".sdf .sd .mol", sdf.SIGNATURE),
     _format("NumPy", numpy_files.read_npy, _OF_ARRAYS, ".npy", rb"\x93NUMPY"),
     _format("NumPy", numpy_files.read_npz, _OF_VARIABLES, ".npz", numpy_files.NPZ_SIGNATURE),
     _format("MATLAB", matlab.read_matlab, _OF_VARIABLES, ".mat", matlab.SIGNATURE),
@@ -94,7 +144,12 @@ FILE_FORMATS = (
     _format("SIF", sif.read_sif, "delimiter", ".sif"),
     _format("LGL", lgl.read_lgl, "weight", ".lgl"),
     _format(
-        "graph6", graph6.read_graph6, "", ".g6 .graph6 .s6 .sparse6 .d6 .digraph6", graph6.SIGNATURE
+        "graph6",
+        graph6.read_graph6,
+        "",
+        ".g6 .graph6 .s6 .sparse6 .d6 .digraph6",
+        graph6.SIGNATURE,
+        graph6.split_graph6,
     ),
 )
 TU = _format("a TU folder", tu.read_tu, "weight")

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.molecules import SmilesPart
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.companions import refuse_companion
 from fastdhc.io.delimited.table import open_table
+from fastdhc.io.formats.molecule_table import split_molecules
 from fastdhc.io.source import Source
 from fastdhc.tables.drafting import draft_table
 from fastdhc.tables.header import UnsureHeaderError
@@ -20,6 +22,11 @@ def read_table(source: Source, options: InputOptions) -> Iterator[Draft]:
         refuse_companion(source, open_table(source, replace(options, header=True)))
         raise
     return drafts_of(source, table, options)
+
+
+def split_table(source: Source, options: InputOptions) -> Iterator[SmilesPart] | None:
+    """Only a table of molecules comes in parts."""
+    return split_molecules(source, open_table(source, options), options)
 
 
 def read_edge_list(source: Source, options: InputOptions) -> Iterator[Draft]:
@@ -36,5 +43,8 @@ def as_edge_list(options: InputOptions) -> InputOptions:
 
 def drafts_of(source: Source, table: Table, options: InputOptions) -> Iterator[Draft]:
     """Draft a file's table, of whichever format."""
+    if (parts := split_molecules(source, table, options)) is not None:
+        yield from (part.parse(options) for part in parts)
+        return
     refuse_companion(source, table)
     yield draft_table(table, options)
