@@ -1,13 +1,11 @@
 """What every reader is given: a file's bytes, unpacked within the limits, and the shared errors."""
 
-import bz2
 import errno
-import gzip
+import importlib
 import io
-import lzma
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,11 +16,8 @@ import numpy as np
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_expansion
 
-_COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {
-    "gzip": gzip.open,
-    "bzip2": bz2.open,
-    "xz": lzma.open,
-}
+# The module that unpacks each. ISA-L takes half of zlib's time.
+_COMPRESSIONS = {"gzip": "isal.igzip", "bzip2": "bz2", "xz": "lzma"}
 _COMPRESSED = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
 )
@@ -126,7 +121,7 @@ class _Unpacked(io.RawIOBase):
 
     def __init__(self, source: Source, file: BinaryIO, compression: str) -> None:
         self._source, self._file, self._compression = source, file, compression
-        self._content = _COMPRESSIONS[compression](file)
+        self._content = importlib.import_module(_COMPRESSIONS[compression]).open(file)
         self._n_packed, self._n_unpacked = os.fstat(file.fileno()).st_size, 0
 
     def readable(self) -> bool:

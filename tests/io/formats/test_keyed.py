@@ -106,12 +106,21 @@ def test_gml(read_text, links):
     assert batch.node_labels.tolist() == ["C", "C"]
 
 
-def test_json_collections(read_text):
-    graphs = {"x": [[10, 2**40], [10, 3]], "empty": [], "01": [[3, 4]]}
-    batch = read_text("a.json", json.dumps(graphs))
-    assert batch.names.tolist() == ["x", "empty", "01"]
-    assert batch.node_names.tolist() == [3, 10, 2**40, 3, 4]
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("large", [2**40, 2**62], ids=["by the kernel", "by Python"])
+def test_json_collections(read_text, indent, large):
+    graphs = {'"é"': [[10, large], [10, 3]], "empty": [], "01": [[3, 4]]}
+    batch = read_text("a.json", json.dumps(graphs, indent=indent))
+    assert batch.names.tolist() == ['"é"', "empty", "01"]
+    assert batch.node_names.tolist() == [3, 10, large, 3, 4]
     assert batch.indices.tolist() == [1, 0, 2, 1, 4, 3]
+
+
+def test_long_json_collections(read_text):
+    stars = {f"g{n}": [[0, leaf] for leaf in range(1, n % 3 + 2)] for n in range(5000)}
+    batch = read_text("a.json", json.dumps(stars))
+    assert batch.names.tolist() == list(stars)
+    assert batch.n_edges.tolist() == list(map(len, stars.values()))
     many = read_text("b.json", json.dumps([[["a", "b"], ["b", str(n)]] for n in range(5000)]))
     assert many.n_edges.tolist() == [2] * 5000
     assert (many.names[-1], many[-1:].node_names.tolist()) == ("b.json:5000", ["a", "b", "4999"])

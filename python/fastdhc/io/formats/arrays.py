@@ -63,7 +63,9 @@ def choose_variable(
     return fitting[0]
 
 
-def require_names(where: str, variables: Collection[str], options: InputOptions, hint: str = "") -> None:
+def require_names(
+    where: str, variables: Collection[str], options: InputOptions, hint: str = ""
+) -> None:
     """Refuse a `names=` that the file does not have."""
     if options.names is not None and options.names not in variables:
         raise InputError(

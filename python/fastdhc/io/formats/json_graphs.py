@@ -4,23 +4,27 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
-import numpy as np
-
-from fastdhc._util.arrays import by_first_mention, from_objects, offsets_of, renumber
+from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Draft, Entries, Meaning, Origin
 from fastdhc.graphs.options import InputOptions
+from fastdhc.io.formats.json_pairs import (
+    GRAPHS_A_DRAFT,
+    draft_numbered,
+    draft_pairs,
+    find_numbered,
+    is_pair,
+    is_pairs,
+)
 from fastdhc.io.formats.keyed import KeyedGraph, Values
 from fastdhc.io.source import NotAGraphError, Source, parsed_as
 
 SIGNATURE = rb'\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*+"\s*:'
 _MAY_HOLD_GRAPHS = re.compile(rb'"(?:edges|links|adjacency)"|\[\s*\[')
 _EDGE_KEYS = ("edges", "links", "adjacency")
-_GRAPHS_A_DRAFT = 1 << 12
 
 
 def read_json(source: Source, options: InputOptions) -> Iterator[Draft]:
@@ -28,13 +32,18 @@ def read_json(source: Source, options: InputOptions) -> Iterator[Draft]:
     if not _MAY_HOLD_GRAPHS.search(text):  # such as the sidecar of a scan
         raise _no_graphs(where)
     with parsed_as(source, "JSON"):
+        numbered = find_numbered(text)
+    if numbered:
+        yield from draft_numbered(where, numbered, options)
+        return
+    with parsed_as(source, "JSON"):
         content = json.loads(str(text, "utf-8-sig"), object_pairs_hook=_without_repeats)
     del text
 
     if _is_object(content):
         yield _draft_object(content, Origin(where), options)
-    elif _is_pairs(content):
-        yield _draft_pairs([content], Origin(where))
+    elif is_pairs(content):
+        yield draft_pairs([content], Origin(where))
     elif isinstance(content, dict):
         yield from _collection(where, list(content.values()), from_objects(list(content)), options)
     elif isinstance(content, list):
@@ -60,10 +69,10 @@ def _collection(
     if all(map(_is_object, graphs)):
         for index, graph in enumerate(graphs):
             yield _draft_object(graph, origin(index, index + 1), options)
-    elif all(map(_is_pairs, graphs)):
-        for start in range(0, len(graphs), _GRAPHS_A_DRAFT):
-            stop = start + _GRAPHS_A_DRAFT
-            yield _draft_pairs(graphs[start:stop], origin(start, stop))
+    elif all(map(is_pairs, graphs)):
+        for start in range(0, len(graphs), GRAPHS_A_DRAFT):
+            stop = start + GRAPHS_A_DRAFT
+            yield draft_pairs(graphs[start:stop], origin(start, stop))
     else:
         raise _no_graphs(where)
 
@@ -75,59 +84,11 @@ def _no_graphs(where: str) -> NotAGraphError:
     )
 
 
-def _is_pairs(content: Any) -> bool:
-    """Judge by the first edge. The others are checked as they are read."""
-    if not isinstance(content, list):
-        return False
-    first = content[0] if content else [0, 0]
-    return isinstance(first, list) and list(map(type, first)) in ([int, int], [str, str])
-
-
 def _is_object(content: Any) -> bool:
     if not isinstance(content, dict):
         return False
     content = content.get("elements", content)
     return isinstance(content, dict) and any(isinstance(content.get(k), list) for k in _EDGE_KEYS)
-
-
-def _draft_pairs(graphs: list[list[Any]], origin: Origin) -> Entries:
-    """Draft lists of pairs. Each graph has the nodes that appear in it."""
-    pairs = list(chain.from_iterable(graphs))
-    are_pairs = set(map(type, pairs)) <= {list} and set(map(len, pairs)) <= {2}
-    ends = list(chain.from_iterable(pairs)) if are_pairs else []
-    if not are_pairs or not set(map(type, ends)) <= {int, str}:
-        graph, edge = next(
-            (number, edge) for number, edges in enumerate(graphs) for edge in edges if _is_odd(edge)
-        )
-        raise InputError(
-            f"{origin.name_graph(graph)}: {str(edge)[:60]} is not a pair of whole numbers or "
-            "strings; mend it, or save weighted graphs with networkx.node_link_data"
-        )
-    ids = from_objects(ends)
-    if ids.dtype == object:
-        distinct, codes = by_first_mention(ends)
-        names = from_objects(distinct)
-    else:
-        names, codes = renumber(ids)
-    graph_of_end = np.repeat(np.arange(len(graphs)), [2 * len(edges) for edges in graphs])
-    nodes, positions = renumber(graph_of_end * len(names) + codes)
-    graph_of_node, codes = np.divmod(nodes, max(len(names), 1))
-    offsets = offsets_of(np.bincount(graph_of_node, minlength=len(graphs)))
-    columns = origin.columns()
-    columns.nodes["names"] = names[codes]
-    return Entries(
-        Meaning.LISTED,
-        offsets,
-        positions[::2],
-        positions[1::2],
-        where=origin.where,
-        first_graph=origin.first_graph or 0,
-        columns=columns,
-    )
-
-
-def _is_odd(edge: Any) -> bool:
-    return not (isinstance(edge, list) and len(edge) == 2 and set(map(type, edge)) <= {int, str})
 
 
 def _draft_object(content: dict[str, Any], origin: Origin, options: InputOptions) -> Entries:
@@ -180,7 +141,7 @@ def _fill(graph: KeyedGraph, content: dict[str, Any]) -> list[Any]:
             keys = ("from", "to") if "from" in values else ("source", "target")
             source, target = _hashable(values.pop(keys[0])), _hashable(values.pop(keys[1]))
             _keep(graph.edges, graph.add_edge(source, target), values)
-        elif _is_odd(edge):
+        elif not is_pair(edge):
             raise TypeError(f"{str(edge)[:60]} is not a pair")
         else:
             graph.add_edge(*edge)

@@ -26,7 +26,9 @@ from fastdhc.io.source import Source, parsed_as
 SIGNATURE = rb"MATLAB \d\.\d MAT-file"
 _VERSION_7_3 = (b"\0\x02IM", b"\x02\0MI")  # the end of the header, in either byte order
 _HEADER_BYTES = 128
-_OF_OBJECTS = " (save a string array with cellstr, a table with table2array, a graph with adjacency)"
+_OF_OBJECTS = (
+    " (save a string array with cellstr, a table with table2array, a graph with adjacency)"
+)
 
 
 def read_matlab(source: Source, options: InputOptions) -> Iterator[Draft]:
