@@ -239,7 +239,7 @@ def test_all_pairs_with_unequal_values_are_a_matrix(read_text, header):
     for options in {}, {"ends": (0, 1)}:
         with pytest.raises(InputError, match="density="):
             read_text(text, **options)
-    assert read_text(text, density=0.25, weight=2).n_edges == 7
+    assert read_text(text, density=0.25, weight=2).n_edges == 9
 
 
 def test_a_delimiter_is_never_guessed(read_text):

@@ -15,7 +15,7 @@ from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Columns, Matrices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.timeseries import correlate
-from fastdhc.tables.cells import counts
+from fastdhc.tables.cells import counts, is_word
 from fastdhc.tables.node_names import composed
 from fastdhc.tables.schema import MatrixSchema, SeriesSchema
 from fastdhc.tables.table import Table
@@ -100,6 +100,9 @@ def _are_in_one_order(
         return True
     if _only_count(rows) != _only_count(columns) and set(rows).isdisjoint(columns):
         return True
+    has_moved = not {a for a, _ in differing}.isdisjoint(b for _, b in differing)
+    if has_moved and rows == sorted(rows) and columns == sorted(columns) and is_word(rows[0]):
+        return False  # as a cross table is
     if np.allclose(values, values.T, equal_nan=True) and len(rows) > 4:  # hardly by chance
         return True
     raise InputError(

@@ -18,7 +18,7 @@ _PAIRS = [
 # These also name times, bounds and measurements.
 _DOUBTFUL = {"i", "u", "start", "pre"}
 _NODE_WORD = re.compile(r"node|vertex|neuron|index|idx|name|id$|^id|[\W_]")
-_NUMBERED = re.compile(r"(.*?)[\W_]*(\d|(?<=[\W_])[abc]|(?<=[a-z])[ABC])(?:[\W_]+(?:id|name))?")
+_NUMBERED = re.compile(r"(.*?)[\W_]*(\d|(?<=[\W_])[abcABC]|(?<=[a-z])[ABC])(?:[\W_]+(?:id|name))?")
 _NODE_STEM = re.compile(
     r"(?:.*[\W_])?(?:node|vertex|id|name|gene|protein|interactor|user|person|actor|author|"
     r"character|word|region|roi|area|neuron|drug|species|entity|end|endpoint)s?(?:[\W_]*id)?",
