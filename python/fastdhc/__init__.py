@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fastdhc.dhc.functions import coreness, dhce, h_index, h_index_sequence
     from fastdhc.graphmax.estimator import GraPHmax as GraPHmax
     from fastdhc.graphs.batch import GraphBatch
-    from fastdhc.io.external_sort import convert_edge_list
+    from fastdhc.io.convert import convert_edge_list
     from fastdhc.io.reading import iter_read, read
     from fastdhc.profile.estimator import DHCProfile
     from fastdhc.profile.nodes import NodeProfile
@@ -62,7 +62,7 @@ _HOMES = {
     "NodeProfile": "profile.nodes",
     "Threshold": "threshold",
     "as_batch": "adapters.objects",
-    "convert_edge_list": "io.external_sort",
+    "convert_edge_list": "io.convert",
     "coreness": "dhc.functions",
     "dhce": "dhc.functions",
     "from_smiles": "adapters.smiles",

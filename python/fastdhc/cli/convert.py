@@ -1,6 +1,8 @@
 """fastdhc convert"""
 
+import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,8 +16,11 @@ from fastdhc.cli.messages import note
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), required=True, help="A new folder."
 )
-def convert(edge_list: Path, output: Path) -> None:
+@options.reading_an_edge_list
+@click.option("--no-by", is_flag=True, help="All rows of a table are one graph.")
+def convert(edge_list: Path, output: Path, **given: Any) -> None:
     """Sort a huge edge list into a folder of arrays, which other commands map and never load."""
     outputs.check_output(output, None, [edge_list])
-    fastdhc.convert_edge_list(edge_list, output)
-    note(f"Wrote {output}. Next: fastdhc embed {output}")
+    fastdhc.convert_edge_list(edge_list, output, **options.for_reading(given))
+    kept = ["--weighted"] * given["weighted"] + ["--mode", "out"] * given["directed"]
+    note(f"Wrote {output}. Next: {shlex.join(['fastdhc', 'embed', str(output), *kept])}")

@@ -9,7 +9,7 @@ from fastdhc._backends import Csr
 from fastdhc._util.arrays import offsets_of, pack, ranges, sort_distinct
 from fastdhc._util.types import Array
 
-_MIN_COMPLETE = 8
+MIN_COMPLETE = 8
 _LONG_RANGE = 128
 
 
@@ -52,7 +52,7 @@ def count_entries_and_ends(csr: Csr) -> tuple[Array, Array]:
 def complete_graphs(csr: Csr) -> Array:
     """Return the graphs in which 8 or more nodes have edges, and each of them one to all others."""
     n_entries, n_ends = count_entries_and_ends(csr)
-    return np.flatnonzero((n_ends >= _MIN_COMPLETE) & (n_entries == n_ends * (n_ends - 1)))
+    return np.flatnonzero((n_ends >= MIN_COMPLETE) & (n_entries == n_ends * (n_ends - 1)))
 
 
 def find_unequal(csr: Csr, graphs: Array, weights: Array) -> int | None:

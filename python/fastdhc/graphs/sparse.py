@@ -78,7 +78,7 @@ def _nonzero_entries(draft: Entries, options: InputOptions) -> tuple[_Listed, in
     weights = refusals.real_values(draft, weights)
     listed, n_zeros = _Listed(rows, cols, weights), 0
     if not weights.min() > 0:
-        _check_values(draft, weights, options)
+        check_entry_values(draft, weights, options)
         is_kept = weights != 0
         n_zeros = len(weights) - int(np.count_nonzero(is_kept))
         if not options.uses_weights and draft.meaning is Meaning.LISTED:
@@ -93,7 +93,8 @@ def _nonzero_entries(draft: Entries, options: InputOptions) -> tuple[_Listed, in
     return listed._replace(weights=weights), n_zeros
 
 
-def _check_values(draft: Entries, weights: Array, options: InputOptions) -> None:
+def check_entry_values(draft: Entries, weights: Array, options: InputOptions) -> None:
+    """Refuse a missing weight, or a negative one that would be kept."""
     rows, cols = draft.rows, draft.cols
     if options.nan == "raise" and (missing := np.isnan(weights) & (rows != cols)).any():
         at = missing.argmax()

@@ -1,11 +1,9 @@
 """Zip files: checks their size before a library opens them, and unpacks those that hold folders."""
 
 import errno
-import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -54,20 +52,6 @@ def extracted(source: Source) -> Iterator[Path]:
                 break
             folder = inside[0]
         yield folder
-
-
-@contextmanager
-def decompressed(source: Source) -> Iterator[Source]:
-    """Give a plain file for a compressed one, for the readers that still need a path."""
-    with source.open() as content:
-        if content.seekable():
-            yield source
-            return
-        with TemporaryDirectory(prefix="fastdhc-") as folder:
-            plain = Path(folder, f"plain{source.extension}")
-            with _writing_temporary(source), plain.open("wb") as out:
-                shutil.copyfileobj(content, out)
-            yield replace(source, path=plain)
 
 
 @contextmanager

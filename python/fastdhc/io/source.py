@@ -73,10 +73,6 @@ class Source:
             content = np.empty(os.fstat(file.fileno()).st_size, np.uint8).data  # on huge pages
             return content[: cast(io.BufferedReader, file).readinto(content)]
 
-    def name_graph(self, graph: int, n_before: int = 0) -> str:
-        """The place of one of several graphs, counted from 1."""
-        return f"{self.label}, graph {n_before + graph + 1}"
-
 
 def split_extension(file_name: str) -> tuple[str, str]:
     """Return the stem, and the extension in lower case, both without that of a compression."""

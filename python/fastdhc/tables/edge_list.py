@@ -1,5 +1,6 @@
 """Drafts the graphs of a table that has an edge in each row."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, islice
 
@@ -24,11 +25,12 @@ def draft_edge_list(table: Table, schema: EdgeSchema, options: InputOptions) -> 
     """Read a whole edge list."""
     parsed = table.take(schema.roles)
     draft = draft_edges(table, parsed, schema, options)
-    if table.header is None and options.header is None:
-        _refuse_line_of_counts(table, parsed)
+    codes, ids = parsed.nodes
+    if ids.dtype != object:
+        refuse_line_of_counts(table, parsed.n_rows, lambda: ids[codes[:, 1:].max()], options)
     if not draft.columns.edges and schema.spare is not None and _may_list_all_pairs(draft):
         _add_spare_values(table, schema.spare, draft)
-    return draft if options.n_nodes is None else _with_isolated(draft, options.n_nodes)
+    return draft if options.n_nodes is None else with_isolated(draft, options.n_nodes)
 
 
 def draft_edges(
@@ -112,19 +114,24 @@ def _split(codes: Array, names: Array, graphs: Coded) -> tuple[Array, Array, Col
     )
 
 
-def _refuse_line_of_counts(table: Table, parsed: ParsedTable) -> None:
-    """Many programs start a file with the numbers of its nodes and edges."""
-    names, n_edges = parsed.nodes.names, parsed.n_rows - 1
-    if names.dtype == object or n_edges < 3:
+def refuse_line_of_counts(
+    table: Table, n_rows: int, highest_id: Callable[[], int], options: InputOptions
+) -> None:
+    """Many programs start a file with the numbers of its nodes and edges.
+
+    `highest_id` gives that of the other rows.
+    """
+    n_edges = n_rows - 1
+    if table.header is not None or options.header is not None or n_edges < 3:
         return
     first = [int(cell) for cell in table.head[0][:3] if cell.isdecimal()]
     for position, value in enumerate(first):
         others = first[:position] + first[position + 1 :]
         if (value == n_edges or 2 * value == n_edges) and others:
-            highest = names[parsed.nodes.codes[:, 1:].max()]
+            highest = highest_id()
             if highest <= max(others) <= 2 * highest:
                 raise InputError(
-                    f"{table.where}: {table.name_row(parsed, 0)} could be an edge, or count "
+                    f"{table.where}: its first row could be an edge, or count "
                     f"{max(others)} nodes and {value} edges; pass header=False for an edge, or "
                     f"header=True and n_nodes={max(others)} for counts"
                 )
@@ -144,7 +151,7 @@ def _add_spare_values(table: Table, column: int, draft: Entries) -> None:
             draft.columns.edges["weights"] = np.where(np.isnan(values) | (values == 0), 1, values)
 
 
-def _with_isolated(draft: Entries, n_nodes: int) -> Entries:
+def with_isolated(draft: Entries, n_nodes: int) -> Entries:
     """Bring each graph to n_nodes, by ids from 0 or 1 if the others are such, and else by name."""
     names, sizes = draft.columns.nodes["names"], np.diff(draft.graph_offsets)
     if (sizes > n_nodes).any():

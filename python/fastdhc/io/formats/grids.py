@@ -23,9 +23,10 @@ class Grid(NamedTuple):
     where: str
     values: Array  # (n_rows, n_columns)
     lines: Lines
+    first_column: int = 1
 
     def name_cell(self, row: int, column: int) -> str:
-        return f"{self.where}: line {self.lines.line_of(row)}, column {column + 1}"
+        return f"{self.where}: line {self.lines.line_of(row)}, column {column + self.first_column}"
 
     def check_range(self, lowest: int, highest: int, what: str) -> None:
         """Refuse the first value that is out of range."""

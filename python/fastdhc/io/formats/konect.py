@@ -26,43 +26,67 @@ _ROLES = (Role.INTEGER, Role.INTEGER, Role.NUMBER)
 _DIALECT = Dialect(" ", min_cells=2, rest=Rest.SKIP)
 
 
+class Header:
+    """What a file's first lines declare. `convert` applies it to one block at a time."""
+
+    def __init__(self, where: str, text: bytes | memoryview) -> None:
+        found = re.match(SIGNATURE, text)
+        assert found is not None, "only its signature leads here"
+        self._where, self._kind = where, found[2]
+        self.meaning = Meaning.ARCS if found[1] == b"asym" else Meaning.EDGES
+        self.has_two_sides = found[1] == b"bip"
+        self.has_values = self._kind != b"unweighted"
+        self.n_edges = self.n_first = self.n_second = None
+        if found[3]:
+            self.n_edges, self.n_first = int(found[3]), int(found[4])
+            self.n_second = int(found[5] or found[4])
+            if not self.has_two_sides:
+                self.n_first = self.n_second = max(self.n_first, self.n_second)
+
+    def parse(
+        self, text: bytes | memoryview, options: InputOptions, first_line: int = 1
+    ) -> tuple[Array, Array, Lines]:
+        """Return each line's two ids, its third cell, and its number."""
+        table = parse_table(self._where, text, _DIALECT, _ROLES, options, first_line)
+        values, lines = table.numbers[:, 0], Lines(*table.lines)
+        if self._kind == b"positive":  # a line stands for so many parallel edges, by default one
+            values = np.where(np.isnan(values), 1, values)
+        if self._kind == b"dynamic" and (unknown := np.abs(values) != 1).any():
+            raise InputError(
+                f"{self._where}: line {lines.line_of(int(unknown.argmax()))} neither adds an edge, "
+                "with +1, nor removes one, with -1; mend it"
+            )
+        return table.integers, values, lines
+
+    def check_count(self, n_rows: int, sum_of_values: float) -> None:
+        counts = (n_rows, sum_of_values) if self._kind == b"positive" else (n_rows,)
+        if self.n_edges is not None and self.n_edges not in counts:
+            raise numbered.count_error(self._where, 2, self.n_edges, n_rows, "edges")
+
+    def add_values(self, draft: Entries, values: Array, options: InputOptions) -> Entries:
+        """Apply the third cells to a draft that has all lines of each of its pairs."""
+        if self._kind == b"dynamic" or (self._kind == b"positive" and options.uses_weights):
+            values = _add_up(draft, values)
+        has_weights = self._kind not in (b"unweighted", b"dynamic")
+        return numbered.add_weights(draft, {"weight": values} if has_weights else {}, options)
+
+
 def read_konect(source: Source, options: InputOptions) -> Iterator[Draft]:
     where, text = source.label, source.read()
-    header = re.match(SIGNATURE, text)
-    assert header is not None, "only its signature leads here"
-    sides, kind = header[1], header[2]
-    table = parse_table(where, text, _DIALECT, _ROLES, options)
-    ids, values, lines = table.integers, table.numbers[:, 0], Lines(*table.lines)
-    if kind == b"positive":  # a line stands for so many parallel edges, and by default for one
-        values = np.where(np.isnan(values), 1, values)
-
-    n_first = n_second = None
-    if header[3]:
-        n_edges, n_first, n_second = int(header[3]), int(header[4]), int(header[5] or header[4])
-        if n_edges != table.n_rows and not (kind == b"positive" and n_edges == values.sum()):
-            raise numbered.count_error(where, 2, n_edges, table.n_rows, "edges")
-    if sides == b"bip":
-        left, rows = _number(where, ids[:, :1], n_first, lines)
-        right, cols = _number(where, ids[:, 1:], n_second, lines)
+    header = Header(where, text)
+    ids, values, lines = header.parse(text, options)
+    header.check_count(len(ids), values.sum())
+    if header.has_two_sides:
+        left, rows = _number(where, ids[:, :1], header.n_first, lines)
+        right, cols = _number(where, ids[:, 1:], header.n_second, lines)
         names, rows, cols = np.concatenate([left, right]), rows[0], cols[0] + len(left)
     else:
-        names, (rows, cols) = _number(where, ids, n_first and max(n_first, n_second or 0), lines)
+        names, (rows, cols) = _number(where, ids, header.n_first, lines)
 
-    meaning = Meaning.ARCS if sides == b"asym" else Meaning.EDGES
-    draft = numbered.draft_graph(where, meaning, names, rows, cols, lines)
-    if sides == b"bip":  # both sides count from 1, so only this tells their nodes apart
+    draft = numbered.draft_graph(where, header.meaning, names, rows, cols, lines)
+    if header.has_two_sides:  # both sides count from 1, so only this tells their nodes apart
         draft.columns.nodes["labels"] = np.repeat([0, 1], [len(left), len(right)])
-    if kind == b"dynamic":
-        if (unknown := np.abs(values) != 1).any():
-            raise InputError(
-                f"{where}: line {lines.line_of(int(unknown.argmax()))} neither adds an edge, with "
-                "+1, nor removes one, with -1; mend it"
-            )
-        _add_up(draft, values)
-    elif kind == b"positive" and options.uses_weights:
-        values = _add_up(draft, values)
-    has_weights = kind not in (b"unweighted", b"dynamic")
-    yield numbered.add_weights(draft, {"weight": values} if has_weights else {}, options)
+    yield header.add_values(draft, values, options)
 
 
 def _number(where: str, ids: Array, n_nodes: int | None, lines: Lines) -> tuple[Array, list[Array]]:

@@ -1,5 +1,6 @@
 """Graphs too large to read: a folder of CSR arrays, which are mapped and never copied."""
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +15,8 @@ from fastdhc.io.source import Source, parsed_as
 FILES = {"indptr.npy", "indices.npy"}
 OFFSETS_FILE = "graph_offsets.npy"
 NAMES_FILE = "node_names.npy"
+TEXT_NAMES_FILE = "node_names.json"  # NumPy could only pickle them, or pad each to the longest
+LABELS_FILE = "node_labels.npy"
 WEIGHTS_FILE = "weights.npy"
 DIRECTED_FILE = "directed"  # empty: it says that each row holds the arcs that leave its node
 
@@ -27,15 +30,22 @@ def read_mapped(source: Source, options: InputOptions) -> Iterator[Draft]:
         return mapped(name) if (source.path / name).exists() else None
 
     indptr, indices = mapped("indptr.npy"), mapped("indices.npy")
-    offsets, weights, names = map(mapped_if_present, (OFFSETS_FILE, WEIGHTS_FILE, NAMES_FILE))
+    offsets, weights = map(mapped_if_present, (OFFSETS_FILE, WEIGHTS_FILE))
     directed = (source.path / DIRECTED_FILE).exists()
     try:
         draft = draft_csr(indptr, indices, offsets, weights, directed, options)
     except InputError as error:
         raise InputError(f"{source.label}: {error}") from error
     draft.where = source.label
-    if names is not None:
-        if names.shape != (len(indptr) - 1,):
-            raise InputError(f"{source.label}: {NAMES_FILE} is not one name a node; remove it")
-        draft.columns.nodes["names"] = names
+    for key, name in ("names", NAMES_FILE), ("names", TEXT_NAMES_FILE), ("labels", LABELS_FILE):
+        if (source.path / name).exists():
+            column = _read_json(source, name) if name == TEXT_NAMES_FILE else mapped(name)
+            if column.shape != (len(indptr) - 1,):
+                raise InputError(f"{source.label}: {name} is not one value a node; remove it")
+            draft.columns.nodes[key] = column
     yield draft
+
+
+def _read_json(source: Source, name: str) -> Array:
+    with parsed_as(source, "JSON"):
+        return np.array(json.loads((source.path / name).read_bytes()), object)
