@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.archives import decompressed
 from fastdhc.io.formats import (
     adjlist,
     cifti,
@@ -82,16 +81,6 @@ def _format_of_parts(
         return (part.parse(options) for part in split(source, options) or ())
 
     return _format(name, read, options, extensions, signature, split)
-
-
-def _by_path(read: Reader) -> Reader:
-    """Serve a reader that does not yet take its bytes from the source."""
-
-    def read_plain(source: Source, options: InputOptions) -> Iterator[Draft]:
-        with decompressed(source) as plain:
-            yield from read(plain, options)
-
-    return read_plain
 
 
 _OF_MOLECULES = "column properties names"
