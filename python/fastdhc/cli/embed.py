@@ -31,7 +31,6 @@ def embed(
     from fastdhc.graphs.options import InputOptions
     from fastdhc.io.writing import write_rows
     from fastdhc.streaming.flow import fit_and_iter_rows, iter_rows
-    from fastdhc.streaming.saving import save_method
     from fastdhc.streaming.spool import spooled
 
     if scheduler:
@@ -60,6 +59,8 @@ def embed(
     with spooled(chunks, check_width=method.has_automatic_width) as spool:
         outputs.check_shape(output, (spool.n_rows, spool.width), paths)
         if new_model is not None:
+            from fastdhc.streaming.saving import save_method
+
             save_method(new_model, method, spool)
             note(f"Fitted a new model, and saved it as {new_model}.")
         write_rows(output, method.column_names(spool.width), spool, spool.n_rows, reading)
@@ -70,10 +71,11 @@ def embed(
 def _ready_method(choice: methods.Method) -> "RowMethod | None":
     """Return the method, unless it has to learn from the graphs first."""
     from fastdhc.streaming.methods import Entropies, Transformed
-    from fastdhc.streaming.saving import open_method
 
     if choice.saved is None:
         return Entropies(choice.width, choice.mode) if choice.name == "dhce" else None
+    from fastdhc.streaming.saving import open_method
+
     return open_method(str(choice.model), choice.saved) or Transformed(choice.estimator())
 
 
@@ -81,7 +83,8 @@ def _fitted_method(
     choice: methods.Method, reading: "InputOptions", batches: Iterable["GraphBatch"]
 ) -> "RowMethod":
     from fastdhc.graphs.batch import GraphBatch
-    from fastdhc.streaming.methods import Transformed, TypeCounts
+    from fastdhc.streaming.methods import Transformed
+    from fastdhc.streaming.profile import TypeCounts
 
     if choice.name == "profile":
         return TypeCounts.fit(batches, choice.parameters, reading)

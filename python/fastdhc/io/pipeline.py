@@ -107,7 +107,11 @@ def _read_one(source: Source, options: InputOptions, findings: Findings) -> Iter
                 yield from _read_each(members, options, findings)
             return
         found = discovery.format_of(source, options)
-        for draft, names in _named(source, found.read(source, options)):
+        if source.part is None:
+            drafts = found.read(source, options)
+        else:
+            drafts = iter([source.part.parse(options)])
+        for draft, names in _named(source, drafts):
             batch = build(draft, options, findings.notices, names)
             del draft  # it may be larger than the batch
             findings.n_graphs += len(batch)
@@ -129,7 +133,7 @@ def _named(source: Source, drafts: Iterator[Draft]) -> Iterator[tuple[Draft, Arr
     ahead = list(islice(drafts, 1))
     if not ahead:
         raise InputError(f"{source.label}: holds no graph; leave it out")
-    if ahead[0].n_graphs == 1 and "names" not in ahead[0].columns.graphs:
+    if source.part is None and ahead[0].n_graphs == 1 and "names" not in ahead[0].columns.graphs:
         ahead += islice(drafts, 1)
         if len(ahead) == 1:
             yield ahead.pop(), np.array([source.name], object)

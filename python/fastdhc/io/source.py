@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, Protocol, cast
 
 import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import check_expansion
+from fastdhc.graphs.drafts import Draft
+from fastdhc.graphs.options import InputOptions
 
 # The module that unpacks each. ISA-L takes half of zlib's time.
 _COMPRESSIONS = {"gzip": "isal.igzip", "bzip2": "bz2", "xz": "lzma"}
@@ -31,6 +33,12 @@ class NotAGraphError(InputError):
     """A file that is plainly something else. In a folder, it is named and passed over."""
 
 
+class Part(Protocol):
+    """Some of a file's records, not yet parsed: plain data, which can be sent to a worker."""
+
+    def parse(self, options: InputOptions, /) -> Draft: ...
+
+
 @dataclass(frozen=True)
 class Source:
     """One file or folder to read."""
@@ -40,6 +48,7 @@ class Source:
     name: str  # what its graph is called
     in_folder: bool = False  # found there, and not asked for by name
     among_others: bool = False  # the same call reads other files too
+    part: Part | None = None  # all that is to be read of it
 
     @property
     def extension(self) -> str:

@@ -1,10 +1,10 @@
 """The same path on a Dask cluster. Workers read the files, and send back rows."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from copy import copy
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from fastdhc._util.errors import InputError
@@ -18,11 +18,11 @@ from fastdhc.io.reading import Paths
 from fastdhc.io.results import Rows
 from fastdhc.streaming.flow import rows_of
 from fastdhc.streaming.methods import RowMethod
+from fastdhc.streaming.tasks import Task, plan_tasks
 
 _CONNECT_SECONDS = 10
-_MAX_FILES_A_TASK = 256
-_TASKS_A_THREAD = 16  # so that the last task to finish holds the others up little
-_MIN_TASKS_IN_FLIGHT = 256
+_IN_FLIGHT_A_THREAD = 4
+_MIN_TASKS_IN_FLIGHT, _MIN_PARTS_IN_FLIGHT = 256, 16
 
 
 @contextmanager
@@ -54,42 +54,59 @@ def iter_cluster_rows(
     options = replace(options, n_threads=options.n_threads or 1)  # Dask runs a task on each core
     sources, findings = find_sources(paths, options), Findings(options)
     n_threads = max(sum(client.nthreads().values()), 1)
-    step = min(len(sources) // (_TASKS_A_THREAD * n_threads) + 1, _MAX_FILES_A_TASK)
-    # A task, unlike scattered data, outlives the workers that hold its result.
-    job = client.submit(_Job, _Opaque(method), _Opaque(options), pure=False)
-    tasks = (
-        client.submit(_run, job, _Opaque(sources[i : i + step]), pure=False)
-        for i in range(0, len(sources), step)
+    results = _results(
+        plan_tasks(sources, options, n_threads), _Job(method, options), client, n_threads
     )
-    in_flight = deque(islice(tasks, max(4 * n_threads, _MIN_TASKS_IN_FLIGHT)))
-    try:
-        with Progress("embedding", len(sources), "file") as progress:
-            for done in range(0, len(sources), step):
-                progress(done)
-                chunks, found = in_flight[0].result()
-                in_flight.popleft()
-                in_flight.extend(islice(tasks, 1))
-                findings.add(found)
-                if not findings.failed:
-                    yield from chunks
-    finally:
-        client.cancel(list(in_flight))
+    n_before, is_given_up = 0, False
+    with closing(results), Progress("embedding", len(sources), "file") as progress:
+        for task, chunks, found in results:
+            if not task.continues_file:
+                n_before, is_given_up = findings.n_graphs, False
+            elif is_given_up:  # as in one process, a file is read up to its first fault
+                continue
+            if task.is_part and found.first_error:
+                if options.skip_bad and findings.n_graphs > n_before:
+                    raise found.first_error  # too late to leave the file out
+                is_given_up = True
+            findings.add(found)
+            progress(task.n_files_before, f"{findings.n_graphs:,} graphs")
+            if not findings.failed:
+                yield from chunks
     findings.conclude()
 
 
-class _Opaque:
-    """Dask would search a bare list or dataclass for tasks, item by item."""
-
-    def __init__(self, content: Any) -> None:
-        self.content = content
-
-
 class _Job:
-    def __init__(self, method: _Opaque, options: _Opaque) -> None:
-        self.method, self.options = method.content, options.content
+    """What all tasks share. Like a Task, it is no dataclass, which Dask would take apart."""
+
+    def __init__(self, method: RowMethod, options: InputOptions) -> None:
+        self.method, self.options = method, options
+
+    def run(self, task: Task) -> tuple[list[Rows], Findings]:
+        findings = Findings(self.options)
+        batches = read_sources(task.sources, self.options, findings)
+        return list(rows_of(batches, self.method, self.options)), findings
 
 
-def _run(job: _Job, sources: _Opaque) -> tuple[list[Rows], Findings]:
-    findings = Findings(job.options)
-    batches = read_sources(sources.content, job.options, findings)
-    return list(rows_of(batches, job.method, job.options)), findings
+def _results(
+    tasks: Iterable[Task], job: _Job, client: Any, n_threads: int
+) -> Generator[tuple[Task, list[Rows], Findings], None, None]:
+    """Run tasks, and yield their results in order."""
+    # The result of a task, unlike scattered data, outlives the workers that hold it.
+    shared = client.submit(copy, job, pure=False)
+    in_flight: deque[tuple[Task, Any]] = deque()
+
+    def oldest() -> tuple[Task, list[Rows], Findings]:
+        chunks, findings = in_flight[0][1].result()
+        return in_flight.popleft()[0], chunks, findings
+
+    try:
+        for task in tasks:
+            # Files cost nothing while they wait, perhaps for workers yet to start. Parts hold text.
+            least = _MIN_PARTS_IN_FLIGHT if task.is_part else _MIN_TASKS_IN_FLIGHT
+            while len(in_flight) >= max(_IN_FLIGHT_A_THREAD * n_threads, least):
+                yield oldest()
+            in_flight.append((task, client.submit(_Job.run, shared, task, pure=False)))
+        while in_flight:
+            yield oldest()
+    finally:
+        client.cancel([future for _, future in in_flight])

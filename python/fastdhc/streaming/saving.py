@@ -4,7 +4,8 @@ from fastdhc._util.errors import require_integer
 from fastdhc._util.types import PathLike
 from fastdhc.io.models import SavedModel, restoring, write_model
 from fastdhc.profile.model import ProfileModel
-from fastdhc.streaming.methods import Entropies, RowMethod, Transformed, TypeCounts
+from fastdhc.streaming.methods import Entropies, RowMethod, Transformed
+from fastdhc.streaming.profile import TypeCounts
 from fastdhc.streaming.spool import Spool
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 import stat
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft
@@ -36,17 +36,9 @@ from fastdhc.io.formats import (
     tu,
 )
 from fastdhc.io.formats.foreign import FOREIGN, Foreign
-from fastdhc.io.source import NotAGraphError, Source, reached, split_extension
+from fastdhc.io.source import NotAGraphError, Part, Source, reached, split_extension
 
 Reader = Callable[[Source, InputOptions], Iterator[Draft]]
-
-
-class Part(Protocol):
-    """Some of a file's records, not yet parsed: plain data, which can be sent to a worker."""
-
-    def parse(self, options: InputOptions, /) -> Draft: ...
-
-
 # Yields a file's parts in order, or returns None for a file that can only be read whole.
 Splitter = Callable[[Source, InputOptions], Iterator[Part] | None]
 
