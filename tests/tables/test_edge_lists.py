@@ -110,6 +110,10 @@ def test_advice_leads_to_the_graph(read_text, header, form, advice, options):
         ("x y\n" + lines("n{u} n{v} 2"), "line 1 has 2 cells"),
         (lines("{u} {v} 0.5", "source target"), "line 1 has 2 names"),
         (lines("1.2345{u}E+17,1.2345{v}E+17"), "lost its last digits"),
+        ("NaN,2,5\n" + lines("{u},{v},{k}"), "line 1: NaN"),
+        (",2,5\n" + lines("{u},{v},{k}"), "line 1: a node is missing"),
+        ("l,2,5\n" + lines("{u},{v},{k}"), "line 1: 'l'"),
+        (lines("n{u},1,2024-01-0{k}", "source,weight,when"), "ends="),
         (lines("{u},{v}") + "#N/A,4\n", "line 9"),
     ],
 )

@@ -61,9 +61,17 @@ def test_one_schema_serves_every_container(through, frame):
 
 
 def test_a_cross_table_keeps_its_edges(through):
-    table = pandas.crosstab(EDGES.source, EDGES.target)
-    assert set(table.index) != set(table.columns)
-    assert edges_of(through(table, symmetrize=True), named=True) == pairs(GRAPH.edges)
+    edges = ["ab", "bc", "cd", "ac", "ce"]
+    table = pandas.crosstab(
+        *(pandas.Series(end, name=n) for n, end in enumerate(zip(*edges, strict=True)))
+    )
+    table = table.rename_axis(index="from", columns="to")
+    assert edges_of(through(table, symmetrize=True), named=True) == pairs(edges)
+
+
+def test_a_row_of_totals_is_no_node(read_text):
+    with pytest.raises(InputError, match="totals"):
+        read_text(ADJACENCY.to_csv() + "total" + ",3" * 7, threshold=0, symmetrize=True)
 
 
 def test_axes_with_other_names_are_asked_about(read_text):
@@ -130,8 +138,12 @@ def test_a_time_series_below_marked_names(read_text):
 
 
 def test_points_that_part_thousands_are_not_decimal_marks(read_text):
-    with pytest.raises(InputError, match="0,5 beside 1.234"):
+    with pytest.raises(InputError, match="point in 1.234"):
         read_text("0;0,5;1.234\n0,5;0;1\n1.234;1;0\n", threshold=0)
+    counts = "a;b;1.234\nb;c;987\nc;a;2\n"
+    with pytest.raises(InputError, match='decimal="."'):
+        read_text(counts, threshold=1.5)
+    assert read_text(counts, threshold=1.5, decimal=".").n_edges == 2
     with pytest.raises(InputError, match="'1,234' is not a number"):
         read_text("0\t2\t1,234\t1\n2\t0\t1\t1\n1,234\t1\t0\t1\n1\t1\t1\t0\n", threshold=0)
 

@@ -90,6 +90,7 @@ _tables = bundle(
     click.option(
         "--comments/--no-comments", default=None, help="Do # and % start comments, or rows?"
     ),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--ids", type=click.Choice(["text"]), help="Take any node cell for a name."),
     click.option(
         "--delimiter", metavar="C", callback=_delimiter, help="One character, or tab, or space."

@@ -36,6 +36,7 @@ class InputOptions:
     format: Literal["matrix", "edgelist", "crosstab"] | None = None
     header: bool | None = None
     delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
     comments: bool | None = None
     ids: Literal["text"] | None = None
     ends: tuple[str | int, str | int] | None = None
@@ -207,6 +208,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "repeated": ("max", "sum"),
     "nan": ("raise", "drop"),
     "format": (None, "matrix", "edgelist", "crosstab"),
+    "decimal": (None, ".", ","),
     "ids": (None, "text"),
     **dict.fromkeys(("header", "comments"), (None, True, False)),
     "timeseries": (None, "columns", "rows"),

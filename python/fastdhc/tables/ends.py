@@ -45,6 +45,12 @@ def find_ends(table: Table, free: Sequence[int], options: InputOptions) -> tuple
     first_two = free[0], free[1]
     if not table.head:
         return first_two
+    if (
+        len(free) == 2
+        and table.column_names
+        and "weight" in map(str.lower, table.column_names[free[0] : free[1]])
+    ):
+        raise _ambiguous(table, [first_two])
     _refuse_fractions(table, first_two, options)
     rivals = [column for column in free[2:] if _could_be_nodes(table, column, first_two)]
     if rivals:

@@ -165,51 +165,58 @@ class _Judge:
         return True if self._is_numbered_pair(at) else None
 
     def _numbers_the_columns(self, at: int) -> bool | None:
+        """Judge a row of numbers, which may start with a corner cell above the row labels."""
         cells, below, kinds = self._cells[at][: self.width], self._below(at), self._kinds_below(at)
-        labels = [row[0] for row in below]
-        if len(cells) > 2 and kind_of(cells[0]) in (Kind.WORD, Kind.EMPTY):
-            on_diagonal = (row[i] for i, row in enumerate([cells, *below][: self.width]))
-            if not any(on_diagonal) or not (
-                rises(cells[1:]) or labels == cells[1 : len(labels) + 1]
-            ):
-                return False
-            has_corner = cells[0] == "" or kinds[0] is not Kind.WORD
-            return has_corner or self._is_square_below(at, 1)
+        if self.width > 2 and (cells[0] == "" or is_word(cells[0])):
+            return self._has_corner(at)
         if self.width > 2 and rises(cells) and self._is_square_below(at, 0):
             return self.width > 3 or is_symmetric(below)
-        if self.width > 3 and counts(cells[1:]) and labels == cells[1 : len(labels) + 1]:
+        if self.width > 3 and counts(cells[1:]) and self._labels_repeat(at):
             return None  # a corner of 0, or the first row and column of a matrix
         if rises(cells) and self._options.timeseries and Kind.FRACTION in kinds:
             return True
-        if cells == list(map(str, range(self.width))):  # as pandas calls unnamed columns
-            if Kind.WORD in kinds:
-                return True
-            is_unlike = self.width > 2 and all(kind_of(row[2]) is not Kind.INTEGER for row in below)
-            return None if is_unlike else False
-        return False
+        if cells != list(map(str, range(self.width))):  # as pandas calls unnamed columns
+            return False
+        if Kind.WORD in kinds:
+            return True
+        is_unlike = self.width > 2 and all(kind_of(row[2]) is not Kind.INTEGER for row in below)
+        return None if is_unlike else False
+
+    def _has_corner(self, at: int) -> bool | None:
+        """Whether numbers name the columns, as the cells below the corner name the rows."""
+        cells, below = self._cells[at][: self.width], self._below(at)
+        labels = [row[0] for row in below]
+        diagonal = [row[i] for i, row in enumerate([cells, *below][: self.width])]
+        if not any(diagonal) or len(set(labels)) < len(labels):
+            return False
+        if self._labels_repeat(at):
+            return True
+        if not rises(cells[1:]):
+            return False
+        if (cells[0] == "" and counts(cells[1:])) or self._is_square_below(at, 1):
+            return True
+        if cells[0] and self._kinds_below(at)[0] is Kind.WORD:
+            return self._options.format == "crosstab"  # else it is like any row below it
+        return True if self._options.format == "crosstab" or self._options.timeseries else None
+
+    def _labels_repeat(self, at: int) -> bool:
+        """Whether the first column starts as this row goes on."""
+        labels = [row[0] for row in self._below(at)]
+        return labels == self._cells[at][1 : len(labels) + 1]
 
     def _has_known_words(self, at: int) -> bool:
         cells = self._cells[at]
         if not self._is_wordy(at) or not self._names_columns(cells):
             return False
-        # Nodes may well be called u and v, or node1 and node2.
-        pairs = vocabulary.named_pairs(cells)
-        if pairs and (not pairs[0].is_plain or vocabulary.numbered_pairs(cells)):
-            return (self._fits(at) and self.is_header(at) is True) or self._is_fresh_pair(at)
-        return self._fits(at) or self.lacks_corner(at) or not self._is_sentence(at)
-
-    def _is_fresh_pair(self, at: int) -> bool:
-        is_numbered = bool(vocabulary.numbered_pairs(self._cells[at]))
         has_place = self._fits(at) or self.lacks_corner(at)
-        return (
-            has_place
-            and not self._comes_again(at)
-            and (not is_numbered or self._is_numbered_pair(at))
-        )
-
-    def _is_sentence(self, at: int) -> bool:
-        """Whether it is a title such as "Links from pages to pages", and no faulty header."""
-        return len(self._cells[at]) > self.width
+        pairs = vocabulary.named_pairs(cells)
+        # Nodes may well be called node1 and node2, or u and v.
+        if pairs and vocabulary.numbered_pairs(cells):
+            return has_place and self._is_numbered_pair(at) and not self._comes_again(at)
+        if pairs and not pairs[0].is_plain:
+            return has_place and not self._comes_again(at)
+        # A longer row is a title, such as "Links from pages to pages". A shorter one is a fault.
+        return has_place or len(cells) < self.width
 
     def _names_columns(self, cells: list[str]) -> bool:
         options = self._options

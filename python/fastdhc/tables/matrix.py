@@ -86,23 +86,20 @@ def _are_in_one_order(
     """Whether row i and column i are one node although their names differ, or else names decide."""
     if options.format == "crosstab" or set(map(composed, rows)) == set(map(composed, columns)):
         return False
-    if len(rows) != len(columns):
-        if options.format == "matrix" or set(rows).isdisjoint(columns) or _only_count(rows):
-            raise InputError(
-                f"{table.where}: has {len(rows)} rows of {len(columns)} values, so it is no square "
-                "matrix; look for a missing row or column. If rows and columns are different "
-                'nodes, pass format="crosstab", and for a time series, timeseries="columns" or '
-                '"rows"'
-            )
+    if options.format is None and _is_cross_table(rows, columns):
         return False
+    if len(rows) != len(columns):
+        raise InputError(
+            f"{table.where}: has {len(rows)} rows of {len(columns)} values, so it is no square "
+            "matrix; look for a missing row or column, or for totals. If rows and columns are "
+            'different nodes, pass format="crosstab", and for a time series, timeseries="columns" '
+            'or "rows"'
+        )
     differing = [(a, b) for a, b in zip(rows, columns, strict=True) if _words(a) != _words(b)]
     if not differing or options.format == "matrix":
         return True
     if _only_count(rows) != _only_count(columns) and set(rows).isdisjoint(columns):
         return True
-    has_moved = not {a for a, _ in differing}.isdisjoint(b for _, b in differing)
-    if has_moved and rows == sorted(rows) and columns == sorted(columns) and is_word(rows[0]):
-        return False  # as a cross table is
     if np.allclose(values, values.T, equal_nan=True) and len(rows) > 4:  # hardly by chance
         return True
     raise InputError(
@@ -110,6 +107,13 @@ def _are_in_one_order(
         f'and {differing[0][1]!r}; pass format="matrix" if they are the same nodes in the same '
         'order, or format="crosstab" if each name is a node'
     )
+
+
+def _is_cross_table(rows: list[str], columns: list[str]) -> bool:
+    """Whether both axes are sorted words, and some word has another place on each."""
+    place = {name: position for position, name in enumerate(columns)}
+    has_moved = any(place.get(name, row) != row for row, name in enumerate(rows))
+    return has_moved and is_word(rows[0]) and rows == sorted(rows) and columns == sorted(columns)
 
 
 def _by_name(

@@ -10,6 +10,7 @@ from fastdhc.tables.cells import is_word
 
 _DELIMITERS = "\t;,| "
 _LAST_LINES = 5  # of the head, which are data even below many titles
+_COLUMNS_JUDGED = 64
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBERS = r"[-+\d.,eE]*\d"
 # What a wrong delimiter leaves in a cell. A comma before a space is prose, as in "Smith, J".
@@ -40,17 +41,17 @@ def find_delimiter(where: str, lines: Sequence[str]) -> str:
 
 
 def find_decimal_mark(where: str, rows: Sequence[Sequence[str]], delimiter: str) -> str:
-    """Take decimal commas beside semicolons, or where one cannot part thousands."""
-    cells = [cell for row in rows for cell in row[:64]]
-    with_comma = next(
-        (cell for cell in cells if "," in cell and _DECIMAL_COMMA.fullmatch(cell)), None
-    )
-    if with_comma is None:
-        return "," if delimiter == ";" else "."
-    if with_point := next(filter(_THOUSANDS.fullmatch, cells), None):
+    """Take decimal commas beside semicolons, or where a comma cannot part thousands."""
+    cells = [cell for row in rows for cell in row[:_COLUMNS_JUDGED]]
+    has_commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in cells)
+    if not has_commas and delimiter != ";":
+        return "."
+    with_point = [cell for cell in cells if "." in cell and not is_word(cell)]
+    doubtful = list(filter(_THOUSANDS.fullmatch, with_point))
+    if doubtful and (has_commas or len(doubtful) == len(with_point)):
         raise InputError(
-            f"{where}: has {with_comma} beside {with_point}, whose point could be a decimal mark "
-            "or part thousands; save it with one decimal mark, and no thousands separator"
+            f"{where}: the point in {doubtful[0]} could be a decimal mark, or part thousands; pass "
+            'decimal="." if it is a decimal mark, and else save without thousands separators'
         )
     return ","
 

@@ -92,7 +92,7 @@ class TextTable(Table):
         self._n_above = n_above
         self._head_rows = [row for row in rows[n_above:] if len(row.cells) >= min(self.width, 2)]
         self.head = [(cells + [""] * self.width)[: self.width] for _, cells in self._head_rows]
-        decimal = find_decimal_mark(where, self.head, self.dialect.delimiter)
+        decimal = options.decimal or find_decimal_mark(where, self.head, self.dialect.delimiter)
         self.dialect = self.dialect._replace(decimal=decimal)
         if self.may_lack_weights:
             self.dialect = self.dialect._replace(min_cells=2)

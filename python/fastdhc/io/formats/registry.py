@@ -77,7 +77,7 @@ def _format_of_parts(
 
 _OF_MOLECULES = "column properties names"
 _OF_COLUMNS = f"format ends by ids smiles timeseries n_nodes weight {_OF_MOLECULES}"
-_OF_TABLES = f"{_OF_COLUMNS} header delimiter comments"
+_OF_TABLES = f"{_OF_COLUMNS} header delimiter decimal comments"
 _OF_ARRAYS = "format ends by ids timeseries n_nodes weight"
 _OF_VARIABLES = f"{_OF_ARRAYS} variable names"
 _OF_KEYS = "weight node_label node_attributes"
