@@ -36,6 +36,9 @@ def karateclub(name, **options):
         import karateclub
     sparse.csr_array.asfptype = lambda matrix: matrix.astype(float)  # IGE needs this old method
 
+    if name in ("Graph2Vec", "GL2Vec"):
+        options.setdefault("workers", 1)  # on two cores, faster than two or the default four
+
     def embed(graphs):
         model = getattr(karateclub, name)(**options)
         model.fit(graphs)

@@ -142,6 +142,9 @@ def test_a_sidecar_is_passed_over(tmp_path):
     (tmp_path / "b.json").write_text('{"EchoTime": 0.03, "Affine": [[1.0, 0.0], [0.0, 1.0]]}')
     with pytest.warns(InputWarning, match=r"b\.json"):
         assert read(tmp_path).names.tolist() == ["a.json"]
+    (tmp_path / "c.json").write_text("[[0, 1, 0.5], [1, 2, 0.5]]")
+    with pytest.raises(InputError, match=r"c\.json.*node_link_data"):
+        read(tmp_path)
 
 
 @pytest.mark.parametrize(

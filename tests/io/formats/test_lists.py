@@ -36,6 +36,7 @@ def test_names_may_start_as_comments_do(read_text, links):
         ("a.adjlist", "a b\nb #c\n#c a\n", {}, "line 2.*comments=False"),
         ("a.adjlist", "a 1\nb {}\n", {}, "multiline"),
         ("a.adjlist", "a b\n", {"threshold": 0}, "no weights"),
+        ("a.sif", "\n", {}, "holds no data"),
         ("a.sif", "a pp b\na b\n", {}, "line 2 has two cells"),
         ("a.sif", "PARTICIPANT_A\tINTERACTION_TYPE\tPARTICIPANT_B\tPMID\n", {}, "ends="),
         ("a.lgl", "b 1\n# a\n", {}, "line 1 is neither"),

@@ -69,10 +69,12 @@ def _collection(
     if all(map(_is_object, graphs)):
         for index, graph in enumerate(graphs):
             yield _draft_object(graph, origin(index, index + 1), options)
-    elif all(map(is_pairs, graphs)):
+    elif all(isinstance(graph, list) for graph in graphs) and any(filter(is_pairs, graphs)):
         for start in range(0, len(graphs), GRAPHS_A_DRAFT):
             stop = start + GRAPHS_A_DRAFT
             yield draft_pairs(graphs[start:stop], origin(start, stop))
+    elif names is None and all(isinstance(row, list) for row in graphs):
+        raise InputError(str(_no_graphs(where)))  # a table, which may well be meant as a graph
     else:
         raise _no_graphs(where)
 

@@ -47,6 +47,8 @@ def neighbour_cells(lists: ParsedLists, n_leading: int) -> tuple[Array, Array]:
 
 def draft_named(where: str, lists: ParsedLists, heads: Array, ends: tuple[Array, Array]) -> Entries:
     """Draft the edges between cells. The cells `heads` are nodes even if they have no edge."""
+    if len(heads) == 0:
+        raise InputError(f"{where}: holds no data; remove it, or save it again")
     codes, names = lists.cells.codes[0], lists.cells.names
     rows, cols = codes[ends[0]], codes[ends[1]]
     is_node = np.zeros(len(names), bool)

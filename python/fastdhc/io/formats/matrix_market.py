@@ -14,7 +14,7 @@ from fastdhc.io.formats import numbered
 from fastdhc.io.parsing import Dialect, ParsedTable, Rest, Role, parse_table
 from fastdhc.io.source import Source
 
-SIGNATURE = rb"(?i)(?:\xef\xbb\xbf)?%%? ?MatrixMarket\s"  # Network Repository's have one %
+SIGNATURE = rb"(?i)(?:\xef\xbb\xbf)?\s*%%? ?MatrixMarket"  # Network Repository's have one %
 _HEADER = re.compile(
     SIGNATURE + rb"\s*matrix\s+(coordinate|array)\s+(pattern|real|double|integer|unsigned-integer)"
     rb"\s+(general|symmetric|skew-symmetric|hermitian)\b[^\r\n]*(?:\s|%[^\r\n]*)*+"
