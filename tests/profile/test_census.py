@@ -75,3 +75,14 @@ def test_a_stream_is_not_held(graphs, monkeypatch):
 
     DHCProfile().fit(stream())
     assert max(most_alive) <= 4
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+def test_counting_in_pieces_gives_the_rows_of_the_whole(graphs, n_threads, monkeypatch):
+    graphs = GraphBatch.concatenate([fastdhc.as_batch([nx.empty_graph(0)] * 50), graphs])
+    model = DHCProfile(n_threads=n_threads)
+    expected = model.fit_transform(graphs)
+    monkeypatch.setattr("fastdhc.profile.model._PIECE_A_THREAD", 10)
+    found = model.transform(graphs)
+    assert np.array_equal(found.toarray(), expected.toarray())
+    assert len(found.data) == expected.nnz

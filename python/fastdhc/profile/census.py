@@ -6,7 +6,7 @@ that is dropped, and counted anew if it comes again, is far from common enough t
 """
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,12 +15,12 @@ from fastdhc._util.errors import InputError, InputWarning
 from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch, require_plain
 from fastdhc.graphs.labels import UNKNOWN, Labels, Vocabulary, joint_labels
-from fastdhc.profile import views
+from fastdhc.profile import pieces, views
 from fastdhc.profile.typed_graphs import TypedGraphs
 from fastdhc.profile.types import Types
 
 _MIN_GRAPHS = 5
-_PIECE_SIZE = 1 << 21  # graphs, nodes and entries: some 25,000 molecules
+_PIECE_SIZE = 1 << 21  # some 25,000 molecules
 _CANDIDATES_A_COLUMN, _MIN_CANDIDATES = 16, 1 << 18
 
 
@@ -41,7 +41,8 @@ class Census:
         self._candidates = Types.of_views(np.empty(0, np.int64))
         self._n_graphs = np.empty(0, np.int64)  # of each candidate
         self._n_graphs_with_nodes = 0
-        for piece, is_last in _pieces(batches):
+        plain = (require_plain(batch, "DHCProfile") for batch in batches)
+        for piece, is_last in pieces.regrouped(plain, _PIECE_SIZE):
             self._learn_labels(labels := joint_labels(piece), piece)
             graphs = TypedGraphs(
                 piece,
@@ -117,23 +118,3 @@ def _largest(values: Array, count: int) -> Array:
     chosen = values > least
     chosen[np.flatnonzero(values == least)[: count - np.count_nonzero(chosen)]] = True
     return np.flatnonzero(chosen)
-
-
-def _pieces(batches: Iterable[GraphBatch]) -> Iterator[tuple[GraphBatch, bool]]:
-    """Yield pieces, and whether each is the last. They are the same however the graphs come."""
-    held: list[GraphBatch] = []
-    room = _PIECE_SIZE
-    for batch in batches:
-        offsets = require_plain(batch, "DHCProfile").graph_offsets
-        size_before = np.arange(len(offsets)) + offsets + batch.indptr[offsets]
-        start = 0
-        while start < len(batch):
-            if room <= 0:
-                yield GraphBatch.concatenate(held), False
-                held, room = [], _PIECE_SIZE
-            stop = min(int(np.searchsorted(size_before, size_before[start] + room)), len(batch))
-            held.append(batch if stop - start == len(batch) else batch[start:stop])
-            room -= size_before[stop] - size_before[start]
-            start = stop
-    if held:
-        yield GraphBatch.concatenate(held), True

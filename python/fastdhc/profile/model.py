@@ -1,19 +1,22 @@
 """A fitted profile. The commands use it directly, which spares them scikit-learn and SciPy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fastdhc._backends import thread_count
 from fastdhc._backends.interface.features import MAX_TYPES
 from fastdhc._util.errors import InputError, require_integer
+from fastdhc._util.progress import Progress
 from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch, require_plain
-from fastdhc.graphs.labels import Vocabulary, joint_labels, no_labels
-from fastdhc.profile import names, views
+from fastdhc.graphs.labels import Labels, Vocabulary, joint_labels, no_labels
+from fastdhc.profile import names, pieces, views
 from fastdhc.profile.census import Census
+from fastdhc.profile.counts import Counts, stacked
 from fastdhc.profile.neighbourhoods import MAX_RADIUS
 from fastdhc.profile.typed_graphs import TypedGraphs
 from fastdhc.profile.types import Types
@@ -23,22 +26,7 @@ if TYPE_CHECKING:
 
 DEFAULT_RADIUS = 2
 DEFAULT_MAX_COLUMNS = 16384
-
-
-class Counts(NamedTuple):
-    """A CSR matrix of graphs by columns, with sorted rows."""
-
-    data: Array
-    indices: Array
-    indptr: Array
-    shape: tuple[int, int]
-
-    def to_scipy(self) -> "csr_array":
-        from scipy import sparse
-
-        index = sparse.get_index_dtype(maxval=max(len(self.data), *self.shape))  # trees need int32
-        arrays = self.data, self.indices.astype(index, copy=False), self.indptr.astype(index)
-        return sparse.csr_array(arrays, self.shape)
+_PIECE_A_THREAD = 1 << 17  # some 1,500 molecules, whose types stay in the cache
 
 
 @dataclass(frozen=True)
@@ -84,7 +72,20 @@ class ProfileModel:
         self, batch: GraphBatch, n_threads: int | None = None, backend: str | None = None
     ) -> Counts:
         """Return a row for each graph, as plain arrays."""
-        return self._count(self.typed(batch, n_threads, backend))
+        labels, threads = self._checked_labels(batch), thread_count(n_threads)
+        slices = pieces.slices(batch, threads * _PIECE_A_THREAD, min_graphs=threads)
+        if len(slices) < 2:
+            return self._count(self._typed(batch, labels, threads, backend))
+
+        def parts(progress: Progress) -> Iterator[Counts]:
+            for graphs in slices:
+                nodes = slice(*batch.graph_offsets[[graphs.start, graphs.stop]])
+                own = Labels(labels.texts, labels.positions[nodes])
+                yield self._count(self._typed(batch[graphs], own, threads, backend))
+                progress(graphs.stop)
+
+        with Progress("DHCProfile", len(batch), "graph") as progress:
+            return stacked(parts(progress), (len(batch), len(self.types)))
 
     def transform(
         self, batch: GraphBatch, n_threads: int | None = None, backend: str | None = None
@@ -94,19 +95,7 @@ class ProfileModel:
 
     def typed(self, batch: GraphBatch, n_threads: int | None, backend: str | None) -> TypedGraphs:
         """Give graphs their types, or refuse them if they do not suit this model."""
-        require_plain(batch, "DHCProfile")
-        labelled = any(self.vocabulary.columns)
-        labels = joint_labels(batch) if labelled else no_labels(batch)
-        self.vocabulary.check(labels, batch)
-        return TypedGraphs(
-            batch,
-            labels,
-            self.vocabulary,
-            labelled=labelled,
-            radius=self.radius,
-            n_threads=n_threads,
-            backend=backend,
-        )
+        return self._typed(batch, self._checked_labels(batch), n_threads, backend)
 
     def column_names(self) -> list[str]:
         return list(self._names)
@@ -147,6 +136,25 @@ class ProfileModel:
     @cached_property
     def _names(self) -> list[str]:
         return names.column_names(self.types, self.vocabulary.columns[0])
+
+    def _checked_labels(self, batch: GraphBatch) -> Labels:
+        require_plain(batch, "DHCProfile")
+        labels = joint_labels(batch) if any(self.vocabulary.columns) else no_labels(batch)
+        self.vocabulary.check(labels, batch)
+        return labels
+
+    def _typed(
+        self, batch: GraphBatch, labels: Labels, n_threads: int | None, backend: str | None
+    ) -> TypedGraphs:
+        return TypedGraphs(
+            batch,
+            labels,
+            self.vocabulary,
+            labelled=any(self.vocabulary.columns),
+            radius=self.radius,
+            n_threads=n_threads,
+            backend=backend,
+        )
 
     def _count(self, graphs: TypedGraphs) -> Counts:
         return Counts(*graphs.count(self.types.keys), (len(graphs.batch), len(self.types)))

@@ -56,7 +56,7 @@ class TypedGraphs:
 
     def count(self, keys: Array) -> tuple[Array, Array, Array]:
         """Return the data, indices and indptr of a matrix of graphs by types."""
-        return self._run("DHCProfile", self._kernels.count_types, self.typing, keys)
+        return self._run("counts", self._kernels.count_types, self.typing, keys)
 
     def describe_seed(self, family: int, node: int) -> str:
         """Say what a family of colours knows of a node before any round."""
