@@ -15,7 +15,7 @@
 namespace fastdhc {
 namespace {
 
-constexpr index_t kStripRows = 16;
+constexpr index_t kStripRows = 64;
 constexpr offset_t kCellsPerTask = 1 << 16;
 
 // Merges cells into `values`, which hold their mirror images, and returns the traits of both.
@@ -189,15 +189,29 @@ class Selector {
   // Copies a strip of columns, from below the diagonal, to the values of the rows that mirror them.
   void copy_columns(offset_t graph, index_t begin, index_t end, const offset_t* starts,
                     Value* values) const {
-    constexpr index_t kAhead = 12;
-    for (index_t j = begin + 1; j < n_; ++j) {
-      const Cell* const ahead = row(graph, std::min(j + kAhead, n_ - 1));
-      prefetch(ahead + (begin + end) / 2);
-      prefetch(ahead + end - 1);
-      prefetch(ahead + begin);
-      const Cell* const cells = row(graph, j) + begin;
-      const index_t size = std::min(end, j) - begin;
-      for (index_t i = 0; i < size; ++i) values[starts[i] + j] = cells[i];
+    constexpr index_t kAhead = 16, kCellsPerLine = kCacheLine / sizeof(Cell);
+    const index_t n = n_;
+    for (index_t j = begin + 1; j < end; ++j) {
+      for (index_t i = begin; i < j; ++i) values[starts[i - begin] + j] = row(graph, j)[i];
+    }
+    // Only the last strip is narrower, and it has no rows below it.
+    index_t j = end;
+    for (; j + 4 <= n; j += 4) {
+      const Cell* cells[4];
+      for (index_t k = 0; k < 4; ++k) {
+        const Cell* const ahead = row(graph, std::min(j + k + kAhead, n - 1)) + begin;
+        for (index_t i = 0; i < kStripRows; i += kCellsPerLine) prefetch(ahead + i);
+        prefetch(ahead + kStripRows - 1);
+        cells[k] = row(graph, j + k) + begin;
+      }
+      for (index_t i = 0; i < kStripRows; ++i) {
+        const Value four[4] = {Value(cells[0][i]), Value(cells[1][i]), Value(cells[2][i]),
+                               Value(cells[3][i])};
+        std::copy_n(four, 4, values + (starts[i] + j));
+      }
+    }
+    for (; j < n; ++j) {
+      for (index_t i = begin; i < end; ++i) values[starts[i - begin] + j] = row(graph, j)[i];
     }
   }
 
