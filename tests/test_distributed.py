@@ -147,12 +147,13 @@ def test_weights_direction_and_a_models_options(client, tmp_path):
 @pytest.mark.parametrize("name", ["molecules.smi", "molecules.csv"])
 def test_a_file_of_molecules_is_split(client, cli, tmp_path, monkeypatch, name):
     for module in "smiles", "molecule_table":
-        monkeypatch.setattr(f"fastdhc.io.formats.{module}.PART_BYTES", 100)
+        monkeypatch.setattr(f"fastdhc.io.formats.{module}.PART_BYTES", 50_000)
     molecules = [f"{'C' * (i % 9 + 1)}{['O', 'N', 'c1ccccc1'][i % 3]}" for i in range(60)]
     molecules[7] = molecules[50] = "C1CC"
     path, model = tmp_path / name, tmp_path / "model"
-    path.write_text("\n".join(["smiles", *molecules]))
-    assert n_tasks(path) > 3
+    # A table that fits in the head, which is read to recognise it, comes in one part.
+    path.write_text("".join(f"{line}{' ' * 5000}\n" for line in ["smiles", *molecules]))
+    assert 3 < n_tasks(path) < 30
     local = cli("embed", path, "--method", "profile", "--model", model, "--skip-bad")
     on_cluster = ["embed", path, "--model", model, "--scheduler", client.scheduler.address]
     remote = cli(*on_cluster, "--skip-bad")

@@ -3,12 +3,14 @@ import tracemalloc
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import sparse
 
 import fastdhc
+from fastdhc import _backends
 from fastdhc._util import limits
 from fastdhc.adapters import objects
 from fastdhc.io import pipeline
-from fastdhc.streaming import spool
+from fastdhc.streaming import flow, spool
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +53,34 @@ def test_one_long_sequence_among_many(monkeypatch, long_one_first):
         with pytest.raises(fastdhc.InputError, match="width="):
             list(embed(graphs))
     assert fastdhc.dhce(graphs, width=4).shape == (101, 4)
+
+
+@pytest.mark.parametrize("kept", [0, 300, 10**9])
+def test_a_profile_is_fitted_on_a_stream(cli, study, tmp_path, monkeypatch, kept):
+    monkeypatch.setattr(flow, "_REPLAYED_FROM_MEMORY", kept)
+    monkeypatch.setattr(spool, "_KEPT_IN_MEMORY", kept)
+    (study.folder / "notes.pdf").write_text("not a graph")
+    options = ["--method", "profile", "--radius", 1, "-o", tmp_path / "r.npz"]
+    assert cli("embed", study.folder, *options).stderr.count("Warning") == 1
+    found, expected = (
+        sparse.load_npz(tmp_path / "r.npz"),
+        fastdhc.DHCProfile(1).fit_transform(study.graphs),
+    )
+    assert (found.dtype, found.indices.dtype) == (expected.dtype, expected.indices.dtype)
+    assert np.array_equal(found.toarray(), expected.toarray())
+
+
+def test_weights_and_direction():
+    matrices = np.random.default_rng(0).random((12, 9, 9))
+    options = {"mode": "in", "weighted": True, "threshold": 0.3}
+    rows = np.concatenate([rows for _, rows in fastdhc.iter_dhce(iter(matrices), **options)])
+    assert np.array_equal(rows, fastdhc.dhce(matrices, **options))
+
+
+@pytest.mark.parametrize("command", ["embed", "embed --method profile", "nodes", "info"])
+def test_threads_and_backend_reach_every_stage(cli, core, study, monkeypatch, command):
+    asked, select = set(), _backends.select
+    monkeypatch.setattr(_backends, "select", lambda name=None: asked.add(name) or select(name))
+    monkeypatch.setattr(_backends, "thread_count", lambda n=None: asked.add(n) or 1)
+    cli(*command.split(), study.folder, "--backend", "cpp", "--threads", 3)
+    assert asked == {"cpp", 3}

@@ -17,7 +17,6 @@ from fastdhc.cli.messages import note
     "-o", "--output", type=click.Path(path_type=Path), required=True, help="A new folder."
 )
 @options.reading_an_edge_list
-@click.option("--no-by", is_flag=True, help="All rows of a table are one graph.")
 def convert(edge_list: Path, output: Path, **given: Any) -> None:
     """Sort a huge edge list into a folder of arrays, which other commands map and never load."""
     outputs.check_output(output, None, [edge_list])

@@ -103,13 +103,13 @@ _tables = bundle(
         help="The two node columns, by name or by position from 0.",
     ),
     click.option("--weight", metavar="KEY", help="The column or edge attribute of the weights."),
+    click.option("--no-by", is_flag=True, help="All rows of a table are one graph, without --by."),
 )
 
 _files = bundle(
     click.option(
         "--by", type=_column, metavar="COLUMN", help="The column that names each row's graph."
     ),
-    click.option("--no-by", is_flag=True, help="All rows of a table are one graph."),
     click.option("--smiles", type=_column, metavar="COLUMN", help="The column of SMILES."),
     click.option(
         "--timeseries",
