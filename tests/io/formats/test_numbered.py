@@ -65,8 +65,9 @@ def test_every_metis_format_code(read_text, links, sizes, n_node_weights, weight
     assert links(batch) == {("1", "2"): 7 if weights else None, ("2", "3"): 5 if weights else None}
 
 
-def test_konect_keeps_two_sides_apart(read_text):
-    batch = read_text("a.edges", "% bip unweighted\n% 3 3 2\n1 1\n1 2\n2 2\n")
+@pytest.mark.parametrize("kind", ["unweighted", "rating", ""])
+def test_konect_keeps_two_sides_apart(read_text, kind):
+    batch = read_text("a.edges", f"% bip {kind}\n% 3 3 2\n1 1\n1 2\n2 2\n")
     assert batch.node_names.tolist() == [1, 2, 3, 1, 2]
     assert batch.node_labels.tolist() == [0, 0, 0, 1, 1]
     assert batch.indices.tolist() == [3, 4, 4, 0, 0, 1]

@@ -156,10 +156,15 @@ def count_graphs(where: str, array: Array, options: InputOptions, *, graphs_last
     return len(as_stack(where, array, options, graphs_last=graphs_last))
 
 
-def refuse_for_sparse(where: str, options: InputOptions) -> None:
-    """Refuse the options that would make something else of a dense array."""
+def check_matrix(where: str, shape: tuple[int, ...], options: InputOptions) -> None:
+    """Check what can only be an adjacency matrix, such as a sparse one."""
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise InputError(
+            f"{where}: has shape {shape}, but an adjacency matrix is square; if its rows and "
+            "columns are two sides of a graph, save scipy.sparse.bmat([[None, A], [A.T, None]])"
+        )
     if _asks_for_edges(options) or options.timeseries:
-        raise InputError(f"{where}: is a sparse matrix; drop format=, ends=, by= and timeseries=")
+        raise InputError(f"{where}: is an adjacency matrix; drop format=, ends=, by= and timeseries=")
 
 
 def _asks_for_edges(options: InputOptions) -> bool:

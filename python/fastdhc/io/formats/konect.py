@@ -18,8 +18,7 @@ from fastdhc.io.parsing import Dialect, Rest, Role, parse_table
 from fastdhc.io.source import Source
 
 SIGNATURE = (
-    rb"(?:\xef\xbb\xbf)?%[ \t]*(sym|asym|bip)[ \t]+"
-    rb"(unweighted|positive|dynamic|(?:multi)?(?:posweighted|weighted|signed))\b[^\r\n]*"
+    rb"(?:\xef\xbb\xbf)?%[ \t]*(sym|asym|bip)\b[ \t]*(\w*)[^\r\n]*"
     rb"(?:\s+%[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*(?=[\r\n]))?"
 )
 _ROLES = (Role.INTEGER, Role.INTEGER, Role.NUMBER)
@@ -73,6 +72,8 @@ class Header:
 
 def read_konect(source: Source, options: InputOptions) -> Iterator[Draft]:
     where, text = source.label, source.read()
+    if options.format not in (None, "edgelist"):
+        raise InputError(f"{where}: is an edge list of KONECT's; drop format=")
     header = Header(where, text)
     ids, values, lines = header.parse(text, options)
     header.check_count(len(ids), values.sum())

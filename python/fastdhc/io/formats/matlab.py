@@ -80,7 +80,7 @@ def _drafts(
         if 0 in matrix.shape:
             raise InputError(f"{origin.name_graph(0)}: is empty; fill it in, or remove it")
         if isinstance(matrix, SparseArrays):
-            arrays.refuse_for_sparse(origin.name_graph(0), options)
+            arrays.check_matrix(origin.name_graph(0), matrix.shape, options)
             draft = sparse_entries("csc", [matrix], origin)
             draft.first_graph = first
             yield draft

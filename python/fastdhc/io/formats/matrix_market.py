@@ -8,9 +8,8 @@ import numpy as np
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Draft, Entries, Lines, Matrices, Meaning
-from fastdhc.graphs.index_arrays import check_square
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.formats import numbered
+from fastdhc.io.formats import arrays, numbered
 from fastdhc.io.parsing import Dialect, ParsedTable, Rest, Role, parse_table
 from fastdhc.io.source import Source
 
@@ -33,7 +32,7 @@ def read_matrix_market(source: Source, options: InputOptions) -> Iterator[Draft]
             "or if it is a plain edge list, give it the extension .edges"
         )
     n_nodes, sign = int(header[4]), _MIRROR_SIGNS[header[3].lower()]
-    check_square(where, (n_nodes, int(header[5])))
+    arrays.check_matrix(where, (n_nodes, int(header[5])), options)
     line = numbered.count_lines(text[: header.end()]) + 1
 
     if not header[6]:

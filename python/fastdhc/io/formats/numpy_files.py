@@ -158,7 +158,6 @@ def _draft(array: _Stored, options: InputOptions, names: list[Any] | None) -> It
 
 
 def _sparse(source: Source, members: dict[str, Array], options: InputOptions) -> Draft:
-    arrays.refuse_for_sparse(source.label, options)
     if options.variable is not None or options.names is not None:
         raise InputError(f"{source.label}: is one sparse matrix; drop variable= and names=")
     with parsed_as(source, "SciPy"):
@@ -175,6 +174,7 @@ def _sparse(source: Source, members: dict[str, Array], options: InputOptions) ->
             first, second = members["indptr"], members["indices"]
         shape = tuple(members["shape"].astype(np.int64, casting="safe").tolist())
         matrix = SparseArrays(shape, first, second, members["data"])
+    arrays.check_matrix(source.label, shape, options)
     return sparse_entries(layout, [matrix], Origin(source.label))
 
 

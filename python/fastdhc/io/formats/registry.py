@@ -119,7 +119,7 @@ FILE_FORMATS = (
     _format("JSON", json_graphs.read_json, _OF_KEYS, ".json .cyjs", json_graphs.SIGNATURE),
     _format("Pajek", pajek.read_pajek, "weight", ".net .pajek .paj", pajek.SIGNATURE),
     _format("DIMACS", dimacs.read_dimacs, "weight", ".dimacs .gr .col .clq", dimacs.SIGNATURE),
-    _format("KONECT", konect.read_konect, "weight", "", konect.SIGNATURE),
+    _format("KONECT", konect.read_konect, "format weight", "", konect.SIGNATURE),
     _format("METIS", metis.read_metis, "weight", ".graph .metis .chaco"),
     _format("an adjacency list", adjlist.read_adjlist, "delimiter comments", ".adjlist"),
     _format("SIF", sif.read_sif, "delimiter", ".sif"),
