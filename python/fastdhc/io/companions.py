@@ -33,12 +33,13 @@ def _column_of_files(source: Source, table: Table) -> int | None:
 
     In a graph whose nodes are called as the files are, a name comes again, or in a second column.
     """
-    if not table.head or vocabulary.named_pairs(table.column_names or ()):
+    if not table.head or (table.column_names and vocabulary.named_pairs(table.column_names)):
         return None
     for column in range(min(table.width, _COLUMNS_SEARCHED)):
-        can_name_files = table.kind(column) is Kind.WORD or table.column_names is not None
+        if table.column_names is None and table.kind(column) is not Kind.WORD:
+            continue
         cells = table.column(column)
-        if can_name_files and len(set(cells)) == len(cells) and _lists_files(source, table, column):
+        if len(set(cells)) == len(cells) and _lists_files(source, table, column):
             return column
     return None
 

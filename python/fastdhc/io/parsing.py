@@ -35,6 +35,7 @@ __all__ = [
     "parse_number",
     "parse_table",
     "split_row",
+    "split_rows",
 ]
 
 _SPECIAL = '"\r\n\v\f\x1a\x1c\x1d\x1e\x1f'  # to the parser, or to str.split()
@@ -98,14 +99,23 @@ def split_row(line: str, dialect: Dialect) -> list[str]:
 
     A quote that is never closed gives a last cell that holds the rest, from that quote on.
     """
+    return split_rows([line.rstrip("\r\n")], dialect)[0]
+
+
+def split_rows(lines: Sequence[str], dialect: Dialect) -> list[list[str]]:
+    """As `split_row`, for several lines without their line ends."""
     _check_delimiter(dialect.delimiter)
-    bare = line.rstrip("\r\n")
-    if bare.isascii() and not any(special in bare for special in _SPECIAL + dialect.comments):
-        if dialect.delimiter == " ":
-            return bare.split()
-        cells = bare.split(dialect.delimiter)
-        padded = " " in bare or ("\t" in bare and dialect.delimiter != "\t")
-        return [cell.strip() for cell in cells] if padded else cells
+    text, delimiter = "".join(lines), dialect.delimiter
+    if not text.isascii() or any(map(text.__contains__, _SPECIAL + dialect.comments)):
+        return [_cut(line, dialect) for line in lines]
+    if delimiter == " ":
+        return [line.split() for line in lines]
+    if " " in text or ("\t" in text and delimiter != "\t"):
+        return [list(map(str.strip, line.split(delimiter))) for line in lines]
+    return [line.split(delimiter) for line in lines]
+
+
+def _cut(line: str, dialect: Dialect) -> list[str]:
     text = line.encode(errors="surrogateescape")
     row = cutter_for(dialect).cut(text)
     values = [cell.value for cell in row.cells]

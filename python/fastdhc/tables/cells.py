@@ -1,5 +1,6 @@
 """What the first cells of a table look like. All that is decided about it rests on this."""
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
@@ -26,6 +27,7 @@ def value_of(cell: str) -> float | None:
     return to_number(cell.encode(errors="surrogateescape"), ",")
 
 
+@functools.lru_cache(1 << 12)
 def kind_of(cell: str) -> Kind:
     if cell.isascii() and cell.removeprefix("-").isdecimal():
         return Kind.INTEGER
@@ -44,6 +46,8 @@ def is_word(cell: str) -> bool:
 def kind_of_column(cells: Iterable[str]) -> Kind:
     """Judge by the majority, so that one stray word is later reported as a bad cell."""
     kinds = list(map(kind_of, set(cells)))
+    if kinds and kinds.count(kinds[0]) == len(kinds):
+        return kinds[0]
     n_words = kinds.count(Kind.WORD)
     if n_words and 2 * n_words >= len(kinds) - kinds.count(Kind.EMPTY):
         return Kind.WORD

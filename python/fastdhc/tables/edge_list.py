@@ -129,7 +129,9 @@ def refuse_line_of_counts(
         others = first[:position] + first[position + 1 :]
         if (value == n_edges or 2 * value == n_edges) and others:
             highest = highest_id()
-            if highest <= max(others) <= 2 * highest:
+            # Half the rows count the edges if each is listed twice, but so may an id, by chance.
+            is_count = value == n_edges or value > highest
+            if is_count and highest <= max(others) <= 2 * highest:
                 raise InputError(
                     f"{table.where}: its first row could be an edge, or count "
                     f"{max(others)} nodes and {value} edges; pass header=False for an edge, or "

@@ -11,8 +11,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables import vocabulary
-from fastdhc.tables.cells import Kind, counts, kind_of
-from fastdhc.tables.node_names import as_ids
+from fastdhc.tables.cells import Kind, counts, kind_of, value_of
 from fastdhc.tables.table import Table
 
 _MAX_COLUMNS_COMPARED = 6
@@ -96,7 +95,7 @@ def _could_be_nodes(table: Table, column: int, first_two: tuple[int, int]) -> bo
 
 
 class _Sample(NamedTuple):
-    """Some cells of a column, as numbers if all are whole, and else as text."""
+    """Some cells of a column, as numbers or as text."""
 
     cells: Array
     counts_rows: bool
@@ -109,7 +108,7 @@ class _Sample(NamedTuple):
 def _confirm(table: Table, columns: list[int], options: InputOptions) -> None:
     """Refuse the first two columns, unless they share nodes about as well as any two do."""
     keys = table.sample(table.roles(dict.fromkeys(columns, Role.KEY))).keys
-    samples = {c: _decode(key, table.column(c)) for c, key in zip(columns, keys, strict=True)}
+    samples = {c: _decode(table, c, key) for c, key in zip(columns, keys, strict=True)}
     fits = {(a, b): _fit(samples[a], samples[b]) for a, b in combinations(columns, 2)}
     first_two = columns[0], columns[1]
     own_fit = fits.pop(first_two)
@@ -120,12 +119,12 @@ def _confirm(table: Table, columns: list[int], options: InputOptions) -> None:
         raise _ambiguous(table, [first_two, rival], is_grid)
 
 
-def _decode(key: Coded, head: list[str]) -> _Sample:
-    names = key.names
-    if names.dtype == object and (ids := as_ids(names.tolist())) is not None:
-        names = ids
-    if names.dtype != object or not any(isinstance(name, str) for name in names[:1]):
-        names = names.astype(float)
+def _decode(table: Table, column: int, key: Coded) -> _Sample:
+    names, head = key.names, table.column(column)
+    if table.kind(column) is Kind.WORD:
+        names = names.astype(object)
+    elif names.dtype == object:  # a stray word among numbers becomes NaN, and is reported later
+        names = np.array([value_of(str(name)) for name in names.tolist()], float)
     return _Sample(names[key.codes[0]], len(head) > 2 and counts(head))
 
 
@@ -136,7 +135,8 @@ def _fit(first: _Sample, second: _Sample) -> float:
         in_a, in_b = set(a.tolist()), set(b.tolist())
         fit = len(in_a & in_b) / len(in_a | in_b)
     else:  # ranges, since a sample of a huge graph may hold no id twice
-        lows, highs = sorted([a.min(), b.min()]), sorted([a.max(), b.max()])
+        lows = sorted(float(np.fmin.reduce(cells)) for cells in (a, b))
+        highs = sorted(float(np.fmax.reduce(cells)) for cells in (a, b))
         fit = max(highs[0] - lows[1] + 1, 0) / (highs[1] - lows[0] + 1)
     if np.any(a == b):  # unrelated columns agree by chance, and few graphs have self-loops
         fit /= 2

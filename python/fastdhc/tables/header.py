@@ -1,6 +1,5 @@
 """The one place that finds a table's header, below any titles."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -93,8 +92,9 @@ class _Judge:
     ) -> None:
         self._where, self._rows, self._lookahead, self._options = where, rows, lookahead, options
         self._cells = [row.cells for row in rows]
-        last = self._cells[: -_LAST_ROWS - 1 : -1]
-        self.width = Counter(map(len, last)).most_common(1)[0][0]
+        self._kinds: dict[int, list[Kind]] = {}
+        widths = list(map(len, self._cells[: -_LAST_ROWS - 1 : -1]))
+        self.width = max(widths, key=widths.count)
 
     def heading_at(self, at: int) -> Heading:
         cells = self._cells[at]
@@ -146,11 +146,12 @@ class _Judge:
 
     def is_header(self, at: int) -> bool | None:
         """Return None if the row could be a header as well as data."""
-        cells, below = self._cells[at], self._below(at)
-        if not below or not self._fits(at):
-            return False
-        cells = cells[: self.width]
+        cells = self._cells[at][: self.width]
+        if self.width == 2 and cells[0].isdecimal() and cells != ["0", "1"]:
+            return False  # the commonest case, decided without a look at the rest
         kinds = self._kinds_below(at)
+        if not kinds or not self._fits(at):
+            return False
         on_numbers = [kind_of(c) for c, k in zip(cells, kinds, strict=False) if k in NUMBERS and c]
         if on_numbers and all(kind is Kind.WORD for kind in on_numbers):
             return len(on_numbers) > 2 or not self._comes_again(at)
@@ -277,5 +278,7 @@ class _Judge:
         return [cells for cells in self._cells[at + 1 :] if len(cells) == self.width]
 
     def _kinds_below(self, at: int) -> list[Kind]:
-        last = [row[:_COLUMNS_JUDGED] for row in self._below(at)[-_LAST_ROWS:]]
-        return list(map(kind_of_column, zip(*last, strict=True)))
+        if at not in self._kinds:
+            last = [row[:_COLUMNS_JUDGED] for row in self._below(at)[-_LAST_ROWS:]]
+            self._kinds[at] = list(map(kind_of_column, zip(*last, strict=True)))
+        return self._kinds[at]

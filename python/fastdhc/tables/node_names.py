@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def as_ids(names: Sequence[object]) -> Array | None:
+def _as_ids(names: Sequence[object]) -> Array | None:
     """Return names as integers, if all are whole numbers such as 7 or 7.0, and none is 007."""
     ids = []
     for name in names:
@@ -59,14 +60,14 @@ def settle_nodes(
     nodes = check.without_missing(nodes)
     names = nodes.names.tolist()
     check.refuse_second_header(nodes, ends)
-    if options.ids is None and (ids := as_ids(names)) is not None:
+    if options.ids is None and (ids := _as_ids(names)) is not None:
         table.refuse_rowlike_comment(parsed, names_are_words=False)
         check.refuse_rounded(nodes, ids)
         return _merged(nodes, *renumber(ids))
     table.refuse_rowlike_comment(parsed, names_are_words=True)
     if options.ids is None and any(table.kind(end) is not Kind.WORD for end in ends):
         check.refuse_strays(nodes)
-    if not "".join(map(str, names)).isascii():
+    if not _is_ascii(names):
         spellings = [composed(name) if isinstance(name, str) else name for name in names]
         distinct, positions = by_first_mention(spellings)
         return _merged(nodes, from_objects(distinct), positions)
@@ -159,3 +160,10 @@ class _NameCheck:
 def _merged(nodes: Coded, names: Array, positions: Array) -> Coded:
     """Give each old name its position among new ones. A missing end stays so."""
     return Coded(np.append(positions, MISSING).astype(np.int32)[nodes.codes], names)
+
+
+def _is_ascii(names: list[Any]) -> bool:
+    try:
+        return "".join(names).isascii()
+    except TypeError:  # a DataFrame's nodes can be any objects
+        return False

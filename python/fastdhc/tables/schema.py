@@ -107,6 +107,8 @@ def _molecules(table: Table, columns: list[int]) -> MoleculeSchema:
 
 def _matrices(table: Table) -> Iterator[MatrixSchema]:
     """Yield the ways in which the table is a square of numbers, with or without row names."""
+    if len(table.head) > table.width:
+        return
     whole, filled = range(table.width), _filled_columns(table)
     # A triangle has an empty column of its own, but others come from stray delimiters.
     for columns in dict.fromkeys([whole, whole[: filled.stop], filled]):
@@ -127,7 +129,8 @@ def _filled_columns(table: Table) -> range:
     """Leave out the empty, nameless columns at either side."""
 
     def is_blank(column: int) -> bool:
-        return not (table.header and table.header[column]) and not any(table.column(column))
+        is_named = bool(table.header and table.header[column])
+        return not is_named and not any(row[column] for row in table.head)
 
     start, stop = 0, table.width
     while stop > start and is_blank(stop - 1):
@@ -158,7 +161,7 @@ def _axes_share_names(table: Table, matrix: MatrixSchema) -> bool:
 
 def _crosstab(table: Table) -> MatrixSchema | None:
     """Find a table that is not square, but whose rows and columns have some nodes in common."""
-    columns = _filled_columns(table)
+    columns = _filled_columns(table) if table.column_names else range(0)
     if len(columns) < 2 or table.kind(columns[0]) is not Kind.WORD:
         return None
     grid = MatrixSchema(columns[0], columns[1:])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from operator import itemgetter
 
 from fastdhc._backends.interface.parse import ParsedTable, Role
 from fastdhc._util.errors import InputError
@@ -57,7 +58,7 @@ class Table(ABC):
 
     def column(self, position: int) -> list[str]:
         """Return a column's cells in the head."""
-        return [row[position] for row in self.head]
+        return list(map(itemgetter(position), self.head))
 
     def kind(self, position: int) -> Kind:
         if position not in self._kinds:

@@ -1,5 +1,6 @@
 """The words by which a header says what its columns are."""
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -42,8 +43,13 @@ class NamedPair(NamedTuple):
     is_plain: bool  # the words hardly mean anything else
 
 
-def named_pairs(header: Sequence[str]) -> list[NamedPair]:
+def named_pairs(header: Sequence[str]) -> Sequence[NamedPair]:
     """Return each way in which a header names the ends of an edge."""
+    return _named_pairs(tuple(header))
+
+
+@functools.lru_cache(16)  # a folder's files have one header, and each asks several times
+def _named_pairs(header: tuple[str, ...]) -> Sequence[NamedPair]:
     words = [_NODE_WORD.sub("", name.lower()) for name in header]
     pairs = []
     for first, second in _PAIRS:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from fastdhc._util.errors import InputError
-from fastdhc.io.parsing import Dialect, split_row
+from fastdhc.io.parsing import Dialect, split_rows
 from fastdhc.tables.cells import is_word
 
 _DELIMITERS = "\t;,| "
@@ -22,11 +23,11 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 def find_delimiter(where: str, lines: Sequence[str]) -> str:
     """Return the delimiter that cuts the lines into the tidiest table, or refuse a tie."""
     last = lines[-_LAST_LINES:]
-    found = [mark for mark in _DELIMITERS if any(mark in line for line in last)]
+    found = list(filter("".join(last).__contains__, _DELIMITERS))
     if "\t" in found and " " not in found:
         is_mixed = not all("\t" in line for line in last)
         found += [" "] * is_mixed
-    if len(found) == 1 and found != [" "]:
+    if len(found) == 1 and (found != [" "] or all(" " in line for line in last)):
         return found[0]
 
     scores = {mark: score for mark in found if (score := _score(lines, mark))}
@@ -42,7 +43,9 @@ def find_delimiter(where: str, lines: Sequence[str]) -> str:
 
 def find_decimal_mark(where: str, rows: Sequence[Sequence[str]], delimiter: str) -> str:
     """Take decimal commas beside semicolons, or where a comma cannot part thousands."""
-    cells = [cell for row in rows for cell in row[:_COLUMNS_JUDGED]]
+    cells = list(chain.from_iterable(row[:_COLUMNS_JUDGED] for row in rows))
+    if delimiter != ";" and "," not in "".join(cells):
+        return "."
     has_commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in cells)
     if not has_commas and delimiter != ";":
         return "."
@@ -61,12 +64,12 @@ def _score(lines: Sequence[str], delimiter: str) -> tuple[int, ...] | None:
     dialect = Dialect(delimiter, decimal=",")
     last = lines[-_LAST_LINES:]
     # What stands in quotes may hold any delimiter.
-    rows = [split_row(_QUOTED.sub("q", line), dialect) for line in last]
+    rows = split_rows([_QUOTED.sub("q", line) for line in last], dialect)
     width, n_agreeing = Counter(map(len, reversed(rows))).most_common(1)[0]
     if width < 2:
         return None
     n_untidy = sum(_is_untidy(cell) for row in rows for cell in row[:2])
-    above = [split_row(line, dialect) for line in lines[: max(len(lines) - _LAST_LINES, 0)][:3]]
+    above = split_rows(lines[: max(len(lines) - _LAST_LINES, 0)][:3], dialect)
     return -n_untidy, n_agreeing, delimiter == "\t", sum(len(row) == width for row in above)
 
 

@@ -12,7 +12,8 @@ _LONG_LINE = 1000  # four such rows of a wide matrix show as much as sixteen sho
 _MAX_HEAD_BYTES = 1 << 28
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _OPEN_QUOTE = re.compile(rb'(?:^|[ \t,;|])"(?:[^"]|"")*+\Z')
-_BLANKS = " \t\r\n\xa0\x1a\ufeff"
+_AROUND_A_LINE = " \r\n\xa0\x1a\ufeff"  # a tab may part empty cells
+_NO_CONTENT = _AROUND_A_LINE + '\t,;|"'
 
 
 class Line(NamedTuple):
@@ -50,23 +51,25 @@ def cut_head(where: str, text: bytes, marks: str, *, is_whole: bool) -> Head | N
     """Return the head of a text, or None if more of the text is needed."""
     lines: list[Line] = []
     comments: list[Line] = []
-    at, number, room = 0, 1, HEAD_ROWS
+    at, number, room, starts = 0, 1, HEAD_ROWS, tuple(marks)
     while room > 0 and at < len(text):
-        end = _end_of_line(text, at)
-        content = _decode(where, text[at:end]).strip(_BLANKS.replace("\t", ""))
-        is_comment = content.lstrip().startswith(tuple(marks))
-        n_lines = 1
-        if not is_comment and '"' in content:
+        end, n_lines = _end_of_line(text, at), 1
+        content = text[at:end].decode(errors="surrogateescape").strip(_AROUND_A_LINE)
+        is_comment = content.lstrip().startswith(starts)
+        if '"' in content and not is_comment:
             end, n_lines = _past_quoted_line_ends(text, at, end)
-            content = _decode(where, text[at:end]).strip(_BLANKS.replace("\t", ""))
+            content = text[at:end].decode(errors="surrogateescape").strip(_AROUND_A_LINE)
         if end == len(text) and not is_whole:
             return None
         if is_comment:
             comments.append(Line(number, at, content.lstrip()))
-        elif content.strip(_BLANKS + ',;|"'):
+        elif content.strip(_NO_CONTENT):
             lines.append(Line(number, at, content))
-            room -= 4 if len(content) > _LONG_LINE else 1
+            room -= 4 if end - at > _LONG_LINE else 1
         at, number = end, number + n_lines
+    # The parser reports any other bad byte, with its cell.
+    if text.find(b"\0", 0, at) >= 0:
+        raise InputError(f"{where}: is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8)")
     whole = text if is_whole else None
     return Head(lines, comments, Line(number, at, ""), whole, is_whole and at == len(text))
 
@@ -84,9 +87,3 @@ def _past_quoted_line_ends(text: bytes, at: int, end: int) -> tuple[int, int]:
             return further, n_lines
         further = _end_of_line(text, further)
     return end, 1
-
-
-def _decode(where: str, line: bytes) -> str:
-    if b"\0" in line:
-        raise InputError(f"{where}: is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8)")
-    return line.decode(errors="surrogateescape")  # the parser reports a bad byte, with its cell

@@ -22,6 +22,7 @@ from fastdhc.io.parsing import (
     Role,
     parse_table,
     split_row,
+    split_rows,
 )
 from fastdhc.io.source import Source
 from fastdhc.tables.edge_data import EDGE_DATA
@@ -91,11 +92,14 @@ class TextTable(Table):
             self.header.append("")
         self._n_above = n_above
         self._head_rows = [row for row in rows[n_above:] if len(row.cells) >= min(self.width, 2)]
-        self.head = [(cells + [""] * self.width)[: self.width] for _, cells in self._head_rows]
-        decimal = options.decimal or find_decimal_mark(where, self.head, self.dialect.delimiter)
-        self.dialect = self.dialect._replace(decimal=decimal)
-        if self.may_lack_weights:
-            self.dialect = self.dialect._replace(min_cells=2)
+        self.head = [
+            cells if len(cells) == self.width else (cells + [""] * self.width)[: self.width]
+            for _, cells in self._head_rows
+        ]
+        self.dialect = self.dialect._replace(
+            decimal=options.decimal or find_decimal_mark(where, self.head, self.dialect.delimiter),
+            min_cells=2 if self.may_lack_weights else None,
+        )
 
         # Comments below the header, or above a table without one, could be rows.
         is_top = n_above == 0 and self.header is None
@@ -205,10 +209,7 @@ class TextTable(Table):
             texts = [EDGE_DATA.sub("data", text) for text in texts]
         delimiter = self._options.delimiter or find_delimiter(self.where, texts)
         self.dialect = Dialect(delimiter, ",", _marks(self._options))
-        rows = [
-            Row(line.number, split_row(t, self.dialect))
-            for line, t in zip(lines, texts, strict=True)
-        ]
+        rows = list(map(Row, [line.number for line in lines], split_rows(texts, self.dialect)))
         self.has_edge_data = self.has_edge_data and len(rows[-1].cells) > 2
         if self.has_edge_data:
             self.dialect = self.dialect._replace(rest=Rest.JOIN)
