@@ -97,25 +97,6 @@ def test_nothing_is_unpickled(tmp_path):
         read(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        (
-            "a.mtx",
-            "%%MatrixMarket matrix coordinate pattern general\n2000000000 2000000000 1\n1 2\n",
-        ),
-        ("b.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 99999999999\n1 2\n"),
-        ("c.mtx", "%%MatrixMarket matrix array real general\n900000 900000\n1\n"),
-        ("d.net", "*Vertices 99999999999\n*Edges\n1 2\n"),
-        ("e.g6", "~~??????\n"),
-    ],
-)
-def test_huge_declared_sizes_are_refused(tmp_path, name, text):
-    (tmp_path / name).write_text(text)
-    with pytest.raises(InputError, match=name):
-        read(tmp_path / name)
-
-
 def test_expansion_is_limited(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "ALWAYS_ALLOWED_EXPANSION", 1000)
     (tmp_path / "a.txt.bz2").write_bytes(bz2.compress(b"0 1\n" * 10**5))

@@ -81,7 +81,7 @@ def as_names(where: str, values: list[Any], n_graphs: int, options: InputOptions
             f"{where}: names={options.names!r} has {len(values):,} values for {n_graphs:,} graphs; "
             "choose a variable that has one for each"
         )
-    names = []
+    names: list[Any] = []
     for value in values:
         if isinstance(value, bytes):
             names.append(value.decode(errors="surrogateescape"))
@@ -164,7 +164,9 @@ def check_matrix(where: str, shape: tuple[int, ...], options: InputOptions) -> N
             "columns are two sides of a graph, save scipy.sparse.bmat([[None, A], [A.T, None]])"
         )
     if _asks_for_edges(options) or options.timeseries:
-        raise InputError(f"{where}: is an adjacency matrix; drop format=, ends=, by= and timeseries=")
+        raise InputError(
+            f"{where}: is an adjacency matrix; drop format=, ends=, by= and timeseries="
+        )
 
 
 def _asks_for_edges(options: InputOptions) -> bool:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft, Meaning
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.formats.keyed import KeyedGraph, Values, origins
+from fastdhc.io.formats.keyed import KeyedGraph, Values
 from fastdhc.io.formats.xml_events import PROLOG, parse_xml, typed
 from fastdhc.io.source import Source
 
@@ -14,11 +13,7 @@ SIGNATURE = PROLOG + rb"<(?:\w+:)?gexf[\s>]"
 
 def read_gexf(source: Source, options: InputOptions) -> Iterator[Draft]:
     listener = _Listener()
-    parse_xml(source, "GEXF", listener)
-    if not listener.graphs:
-        raise InputError(f"{source.label}: has no <graph>; export it again")
-    places = origins(source.label, len(listener.graphs))
-    for graph, origin in zip(listener.graphs, places, strict=True):
+    for graph, origin in parse_xml(source, "GEXF", listener):
         if listener.is_from_gephi and "weight" in graph.edges.columns:
             graph.edges.defaults.setdefault("weight", 1.0)  # Gephi writes a 1 by leaving it out
         yield graph.draft(origin, options, ("label",))

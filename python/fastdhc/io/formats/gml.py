@@ -10,7 +10,7 @@ from typing import Any
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft, Meaning
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.formats.keyed import KeyedGraph, Values, origins, unescape
+from fastdhc.io.formats.keyed import KeyedGraph, Values, unescape, with_origins
 from fastdhc.io.source import Source, parsed_as
 
 SIGNATURE = rb'(?:\s|#[^\r\n]*|(?:Creator|Version)\s+(?:"[^"]*"|\S+))*+graph\s*\[\s'
@@ -31,7 +31,7 @@ def read_gml(source: Source, options: InputOptions) -> Iterator[Draft]:
             f"{source.label}: has no 'graph ['; if it is a plain edge list, give it the extension "
             ".edges"
         )
-    for graph, origin in zip(graphs, origins(source.label, len(graphs)), strict=True):
+    for graph, origin in with_origins(source.label, graphs):
         yield graph.draft(origin, options, ("label", "name"), _value)
 
 

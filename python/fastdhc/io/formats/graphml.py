@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Draft, Meaning
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.formats.keyed import KeyedGraph, Values, origins
+from fastdhc.io.formats.keyed import KeyedGraph, Values
 from fastdhc.io.formats.xml_events import PROLOG, UnusableElementError, parse_xml, typed
 from fastdhc.io.source import Source
 
@@ -14,12 +13,7 @@ SIGNATURE = PROLOG + rb"<(?:\w+:)?graphml[\s>]"
 
 
 def read_graphml(source: Source, options: InputOptions) -> Iterator[Draft]:
-    listener = _Listener()
-    parse_xml(source, "GraphML", listener)
-    if not listener.graphs:
-        raise InputError(f"{source.label}: has no <graph>; export it again")
-    places = origins(source.label, len(listener.graphs))
-    for graph, origin in zip(listener.graphs, places, strict=True):
+    for graph, origin in parse_xml(source, "GraphML", _Listener()):
         # igraph numbers its nodes n0, n1 and so on, and keeps their names under a key.
         is_numbered = all(node == f"n{position}" for node, position in graph.position.items())
         yield graph.draft(origin, options, ("name",) if is_numbered else ())

@@ -130,8 +130,8 @@ class KeyedGraph:
         return draft
 
 
-def origins(where: str, n_graphs: int) -> list[Origin]:
-    """Return the place of each of a file's graphs."""
-    if n_graphs == 1:
-        return [Origin(where)]
-    return [Origin(where, None, number) for number in range(n_graphs)]
+def with_origins(where: str, graphs: list[KeyedGraph]) -> list[tuple[KeyedGraph, Origin]]:
+    """Pair each of a file's graphs with its place."""
+    if len(graphs) == 1:
+        return [(graphs[0], Origin(where))]
+    return [(graph, Origin(where, None, number)) for number, graph in enumerate(graphs)]

@@ -78,9 +78,9 @@ def read_konect(source: Source, options: InputOptions) -> Iterator[Draft]:
     ids, values, lines = header.parse(text, options)
     header.check_count(len(ids), values.sum())
     if header.has_two_sides:
-        left, rows = _number(where, ids[:, :1], header.n_first, lines)
-        right, cols = _number(where, ids[:, 1:], header.n_second, lines)
-        names, rows, cols = np.concatenate([left, right]), rows[0], cols[0] + len(left)
+        left, (rows,) = _number(where, ids[:, :1], header.n_first, lines)
+        right, (cols,) = _number(where, ids[:, 1:], header.n_second, lines)
+        names, cols = np.concatenate([left, right]), cols + len(left)
     else:
         names, (rows, cols) = _number(where, ids, header.n_first, lines)
 

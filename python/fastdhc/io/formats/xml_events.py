@@ -5,6 +5,8 @@ from typing import Any, Protocol
 from xml.parsers import expat
 
 from fastdhc._util.errors import InputError
+from fastdhc.graphs.drafts import Origin
+from fastdhc.io.formats.keyed import KeyedGraph, with_origins
 from fastdhc.io.source import Source, parsed_as
 
 PROLOG = rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+"
@@ -20,6 +22,7 @@ _TYPES: dict[str, Callable[[str], Any]] = {
 class Listener(Protocol):
     """Is told of each tag as it is written, so that a namespace may be there or not."""
 
+    graphs: list[KeyedGraph]
     text: list[str]  # receives the text between tags, and is cleared by the listener
 
     def start(self, tag: str, attributes: dict[str, str], /) -> None: ...
@@ -31,8 +34,8 @@ class UnusableElementError(Exception):
     """A listener's complaint, with the remedy. The file and the line are added to it."""
 
 
-def parse_xml(source: Source, kind: str, listener: Listener) -> None:
-    """Run a file past a listener. No tree is built, and no other file or address is opened."""
+def parse_xml(source: Source, kind: str, listener: Listener) -> list[tuple[KeyedGraph, Origin]]:
+    """Return the graphs that a listener finds. No tree is built, and no other file is opened."""
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = listener.start, listener.end
@@ -49,6 +52,9 @@ def parse_xml(source: Source, kind: str, listener: Listener) -> None:
                 f"{source.label}: line {parser.CurrentLineNumber}: an element lacks its attribute "
                 f"{error}; add it"
             ) from None
+    if not listener.graphs:
+        raise InputError(f"{source.label}: has no <graph>; export it again")
+    return with_origins(source.label, listener.graphs)
 
 
 def typed(text: str, declared_type: str) -> Any:
