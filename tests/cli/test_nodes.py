@@ -72,7 +72,7 @@ def test_numbered_and_named_nodes_in_one_table(cli, tmp_path, monkeypatch):
 
 
 def test_all_rounds_hold_no_more_than_their_result(cli, core, tmp_path, monkeypatch):
-    monkeypatch.setattr(writing._Result.pieces, "__defaults__", (10_000,))
+    monkeypatch.setattr(writing, "_CELLS_AT_ONCE", 10_000)
     n_nodes = 3000
     np.savetxt(tmp_path / "path.txt", nx.path_graph(n_nodes).edges, "%d")
     cli("nodes", tmp_path / "path.txt")  # its imports are not to count

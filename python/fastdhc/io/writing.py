@@ -2,8 +2,8 @@
 
 import sys
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO
@@ -33,22 +33,16 @@ class _Result:
     chunks: Iterable[Rows]
     n_rows: int
 
-    def pieces(self, n_cells: int = _CELLS_AT_ONCE) -> Iterator[Rows]:
-        """Go through all rows once more. A piece stands for about so many values."""
-        step, done = min(n_cells // len(self.value_names), _ROWS_AT_ONCE), 0
+    def pieces(self, n_cells: int | None) -> Iterator[Rows]:
+        """Go through all rows once more. Values that are to be made dense take a limit."""
+        step, done = _ROWS_AT_ONCE, 0
+        if n_cells is not None:
+            step = min(n_cells // len(self.value_names), step)
         with Progress("writing", self.n_rows, "row") as progress:
             for chunk in self.chunks:
                 for rows in chunk.pieces(step):
                     yield rows
                     progress(done := done + len(rows))
-
-    def sparse_pieces(self) -> Iterator[SparseRows]:
-        for chunk in self.chunks:
-            if isinstance(chunk.values, SparseRows):
-                yield chunk.values
-            else:
-                for rows in chunk.pieces(_CELLS_AT_ONCE // chunk.width):
-                    yield SparseRows.of_dense(rows.values)
 
 
 def write_rows(
@@ -65,16 +59,14 @@ def write_rows(
     result = _Result(value_names, chunks, n_rows)
     if path is None:
         sys.stdout.flush()
-        write_csv(sys.stdout.buffer, value_names, result.pieces(), ",", options)
+        write_csv(sys.stdout.buffer, value_names, result.pieces(_CELLS_AT_ONCE), ",", options)
         sys.stdout.buffer.flush()
     elif (suffix := path.suffix.lower()) in ARRAY_SUFFIXES:
         with staging(path) as values:
             (_write_npy if suffix == ".npy" else _write_npz)(values.file, result)
             values.finish()
             with staging(names_file_of(path)) as names:
-                write_csv(
-                    names.file, [], result.pieces(_ROWS_AT_ONCE * len(value_names)), ",", options
-                )
+                write_csv(names.file, [], _keys_alone(result), ",", options)
                 names.finish()
                 publish_both(path, values, names)
     else:
@@ -83,12 +75,27 @@ def write_rows(
                 _write_parquet(file, result)
             else:
                 write_csv(
-                    file, value_names, result.pieces(), "\t" if suffix == ".tsv" else ",", options
+                    file,
+                    value_names,
+                    result.pieces(_CELLS_AT_ONCE),
+                    "\t" if suffix == ".tsv" else ",",
+                    options,
                 )
 
 
 def _dense(values: Array | SparseRows) -> Array:
     return values.to_dense() if isinstance(values, SparseRows) else values
+
+
+def _sparse_pieces(result: _Result) -> Iterator[SparseRows]:
+    if isinstance(next(iter(result.chunks)).values, SparseRows):
+        return (rows.values for rows in result.pieces(None))
+    return (SparseRows.of_dense(rows.values) for rows in result.pieces(_CELLS_AT_ONCE))
+
+
+def _keys_alone(result: _Result) -> Iterator[Rows]:
+    no_values = (Rows(chunk.keys, np.empty((len(chunk), 0))) for chunk in result.chunks)
+    return replace(result, chunks=no_values).pieces(None)
 
 
 def _write_array(
@@ -101,40 +108,37 @@ def _write_array(
 
 
 def _write_npy(file: BinaryIO, result: _Result) -> None:
-    matrices = (_dense(rows.values) for rows in result.pieces())
+    matrices = (_dense(rows.values) for rows in result.pieces(_CELLS_AT_ONCE))
     first = next(matrices)
     _write_array(file, (result.n_rows, first.shape[1]), first.dtype, chain([first], matrices))
 
 
 def _write_npz(file: BinaryIO, result: _Result) -> None:
-    """Write what `scipy.sparse.save_npz` would, without holding the matrix."""
+    """Write a file for `scipy.sparse.load_npz`, without ever holding the matrix."""
     shape = result.n_rows, len(result.value_names)
-    n_entries, data_type = 0, None
-    for piece in result.sparse_pieces():
-        n_entries, data_type = n_entries + len(piece.data), piece.dtype
-    index_type = np.int32 if max(n_entries, *shape) < 2**31 else np.int64
-
-    def indptr() -> Iterator[Array]:
-        yield (ends := np.zeros(1, np.int64))
-        for piece in result.sparse_pieces():
-            if piece.shape[0]:
-                yield (ends := ends[-1] + piece.indptr[1:].astype(np.int64))
-
-    def entries(take: Callable[[SparseRows], Array]) -> Iterator[Array]:
-        return map(take, result.sparse_pieces())
-
-    long_members = {
-        "indptr": (shape[0] + 1, index_type, indptr()),
-        "indices": (n_entries, index_type, entries(lambda piece: piece.indices)),
-        "data": (n_entries, data_type, entries(lambda piece: piece.data)),
-    }
+    dtype = next(_sparse_pieces(result)).dtype
+    n_entries = sum(len(piece.data) for piece in _sparse_pieces(result))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, value in {"format": b"csr", "shape": shape, "_is_array": True}.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.lib.format.write_array(member, np.array(value))
-        for name, (length, dtype, parts) in long_members.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                _write_array(member, (length,), dtype, parts)
+        with archive.open("indptr.npy", "w", force_zip64=True) as member:
+            index_type = np.int32 if n_entries < 2**31 else np.int64  # trees take only the first
+            _write_array(member, (shape[0] + 1,), index_type, _indptr(_sparse_pieces(result)))
+        with archive.open("data.npy", "w", force_zip64=True) as member:
+            _write_array(member, (n_entries,), dtype, (p.data for p in _sparse_pieces(result)))
+        # Deflating the columns would take longer than all else, to gain little on a narrow type.
+        with archive.open(zipfile.ZipInfo("indices.npy"), "w", force_zip64=True) as member:
+            columns = (piece.indices for piece in _sparse_pieces(result))
+            _write_array(member, (n_entries,), np.min_scalar_type(shape[1]), columns)
+
+
+def _indptr(pieces: Iterable[SparseRows]) -> Iterator[Array]:
+    yield np.zeros(1, np.int64)
+    n_before = 0
+    for piece in pieces:
+        yield n_before + piece.indptr[1:].astype(np.int64)
+        n_before += len(piece.data)
 
 
 def _write_parquet(file: BinaryIO, result: _Result) -> None:
@@ -162,4 +166,5 @@ def _write_parquet(file: BinaryIO, result: _Result) -> None:
 
 
 def _texts(names: list[object]) -> list[str]:
-    return [encodable(str(name)) for name in names]
+    texts = list(map(str, names))
+    return texts if "".join(texts).isascii() else list(map(encodable, texts))
