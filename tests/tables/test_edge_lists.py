@@ -161,7 +161,7 @@ def test_names_that_start_as_comments_do(read_text):
 
 def test_na_is_a_name_only_in_quotes_or_on_request(read_text):
     text = lines('"n{u}","n{v}"', '"from","to"')
-    with pytest.raises(InputError, match='line 10: NA .*nan="drop".*ids="text"'):
+    with pytest.raises(InputError, match=r'line 10: NA .*nan="drop".*ids="text"'):
         read_text(text + '"n7",NA\n')
     dropped = read_text(text + '"n7",NA\n', nan="drop")
     assert (dropped.n_nodes, edges_of(dropped, named=True)) == (7, named("n{}"))
@@ -202,7 +202,7 @@ def test_which_column_is_the_weight(read_text):
     timed = lines("{u} {v} {t} {k}", "src dst time fibres")
     with pytest.raises(InputError, match=r"\['time', 'fibres'\]"):
         read_text(timed, threshold=5)
-    with pytest.raises(InputError, match="'fibers'.*'fibres'"):
+    with pytest.raises(InputError, match=r"'fibers'.*'fibres'"):
         read_text(timed, threshold=5, weight="fibers")
     assert read_text(timed, threshold=5, weight="fibres").n_edges == 3
     plain = lines("{t} {u} {v} {k}")

@@ -76,7 +76,7 @@ def test_a_row_of_totals_is_no_node(read_text):
 
 def test_axes_with_other_names_are_asked_about(read_text):
     text = ",x,y,z\na,0,1,1\nb,0,0,1\nc,0,0,0\n"
-    with pytest.raises(InputError, match='format="matrix".*format="crosstab"'):
+    with pytest.raises(InputError, match=r'format="matrix".*format="crosstab"'):
         read_text(text)
     assert edges_of(read_text(text, format="matrix"), named=True) == pairs(["ab", "ac", "bc"])
     assert edges_of(read_text(text, format="crosstab"), named=True) == pairs(["ay", "az", "bz"])
@@ -107,7 +107,7 @@ def test_ids_stay_exact_beside_floats_and_gaps(through):
 
 def test_a_missing_end_is_no_node(through):
     frame = pandas.DataFrame({"from": [1, 2, 3, 4], "to": pandas.array([2, 3, 1, None], "Int64")})
-    with pytest.raises(InputError, match="(row 3|line 5): a node is missing"):
+    with pytest.raises(InputError, match=r"(row 3|line 5): a node is missing"):
         through(frame)
     assert through(frame, nan="drop").node_names.tolist() == [1, 2, 3, 4]
 
@@ -138,10 +138,10 @@ def test_a_time_series_below_marked_names(read_text):
 
 
 def test_points_that_part_thousands_are_not_decimal_marks(read_text):
-    with pytest.raises(InputError, match="point in 1.234"):
+    with pytest.raises(InputError, match=r"point in 1.234"):
         read_text("0;0,5;1.234\n0,5;0;1\n1.234;1;0\n", threshold=0)
     counts = "a;b;1.234\nb;c;987\nc;a;2\n"
-    with pytest.raises(InputError, match='decimal="."'):
+    with pytest.raises(InputError, match=r'decimal="."'):
         read_text(counts, threshold=1.5)
     assert read_text(counts, threshold=1.5, decimal=".").n_edges == 2
     with pytest.raises(InputError, match="'1,234' is not a number"):

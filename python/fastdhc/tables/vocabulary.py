@@ -66,11 +66,12 @@ def numbered_pairs(header: Sequence[str]) -> list[NamedPair]:
     for column, name in enumerate(header):
         if (found := _NUMBERED.fullmatch(name)) and len(found[1]) > 1:
             by_stem.setdefault(found[1], {}).setdefault(found[2].lower(), column)
-    return [
-        NamedPair(*(columns[mark] for mark in sorted(columns)), bool(_NODE_STEM.fullmatch(stem)))
-        for stem, columns in by_stem.items()
-        if "".join(sorted(columns)) in ("01", "12", "ab")
-    ]
+    pairs = []
+    for stem, columns in by_stem.items():
+        if "".join(sorted(columns)) in ("01", "12", "ab"):
+            source, target = (columns[mark] for mark in sorted(columns))
+            pairs.append(NamedPair(source, target, bool(_NODE_STEM.fullmatch(stem))))
+    return pairs
 
 
 def names_a_graph(name: str) -> bool:

@@ -70,6 +70,8 @@ def table_in_text(where: str, text: bytes, options: InputOptions, delimiter: str
 class TextTable(Table):
     """`data_offset` and `first_line` say where its rows start, and `dialect` how they are cut."""
 
+    dialect: Dialect
+
     def __init__(
         self,
         where: str,
