@@ -131,3 +131,17 @@ def test_a_damaged_file_never_gives_another_model(tmp_path, place, byte):
     with suppress(InputError):
         names = fastdhc.load(tmp_path / "model").get_feature_names_out()
         assert np.array_equal(names, fastdhc.load(original).get_feature_names_out())
+
+
+def test_a_pipeline_with_a_threshold_names_its_columns():
+    pipeline = make_pipeline(fastdhc.Threshold(threshold=0.5), fastdhc.DHCE(width=2))
+    assert pipeline.fit([np.ones((3, 3))]).get_feature_names_out().tolist() == ["dhce_0", "dhce_1"]
+
+
+def test_pandas_output_has_one_row_for_one_adjacency_frame():
+    pytest.importorskip("pandas")
+    frame = nx.to_pandas_adjacency(nx.path_graph("abcde"))
+    estimator = fastdhc.DHCE().set_output(transform="pandas")
+    for result in estimator.fit_transform(frame), estimator.transform(frame):
+        assert result.index.tolist() == [0]
+        assert np.array_equal(result, fastdhc.dhce(nx.path_graph(5)))

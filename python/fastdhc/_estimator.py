@@ -1,7 +1,8 @@
 """What all estimators share: their input, as scikit-learn sees it, and saving."""
 
+import functools
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from numbers import Integral
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fastdhc._util.errors import NoWeightsError
 from fastdhc._util.types import Array, Graphs, PathLike
+from fastdhc.adapters.kinds import is_frame_of_one_graph
 from fastdhc.adapters.objects import convert_objects
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.recipe import OF_WEIGHTS, Recipe, as_keywords, check_recipe, fitted_recipe
@@ -28,6 +30,11 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
         The options, such as `density`, that shaped the graphs of `fit`. `transform` applies them
         to objects, and refuses a batch that was made with others.
     """
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)  # wraps the two methods for set_output
+        for name in vars(cls).keys() & {"transform", "fit_transform"}:
+            setattr(cls, name, _taking_frames_for_graphs(getattr(cls, name)))
 
     def save(self, path: PathLike) -> None:
         """Write the fitted estimator, for `fastdhc.load`. The file appears whole or not at all.
@@ -100,6 +107,16 @@ class GraphEstimator(TransformerMixin, BaseEstimator, metaclass=ABCMeta):  # typ
         tags.input_tags.two_d_array = False
         tags.input_tags.three_d_array = True
         return tags
+
+
+def _taking_frames_for_graphs(method: Callable[..., Any]) -> Callable[..., Any]:
+    """scikit-learn gives its output the index of a DataFrame, whose rows here are not samples."""
+
+    @functools.wraps(method)
+    def wrapped(self: GraphEstimator, X: Graphs, *args: Any, **keywords: Any) -> Any:
+        return method(self, [X] if is_frame_of_one_graph(X) else X, *args, **keywords)
+
+    return wrapped
 
 
 def _recipe_in_use(batch: GraphBatch) -> Recipe:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import fastdhc
 from fastdhc import GraphBatch, InputError
+from fastdhc.graphs.columns import CodedLabels, Columns
 from tests import reference, strategies
 
 
@@ -117,3 +118,20 @@ def test_any_arrays_give_their_graph_or_an_error(backend, counts, indices):
     batch = GraphBatch.from_csr(indptr, indices, symmetrize=True, backend=backend)
     arcs = zip(np.repeat(range(len(counts)), counts), indices, strict=True)
     assert reference.edges_of(batch) == reference.pairs((u, v) for u, v in arcs if u != v)
+
+
+def test_coded_labels_stay_coded_until_plain_ones_join_them():
+    def coded(codes, values):
+        labels = CodedLabels(np.array(codes, np.int16), np.array(list(values), object))
+        return GraphBatch(fastdhc.as_batch(nx.path_graph(2)).csr, Columns(nodes={"labels": labels}))
+
+    joined = GraphBatch.concatenate([coded([1, 0], "CO"), coded([0, 1], "NO")])
+    assert joined[[1, 0]].coded_node_labels.decode().tolist() == list("NOOC")
+    mixed = GraphBatch.concatenate([joined[1], fastdhc.as_batch(nx.path_graph(1))])
+    assert mixed.node_labels.tolist() == ["N", "O", ""]
+
+
+def test_large_graphs_are_joined_and_chosen_as_small_ones_are():
+    graphs = [nx.gnp_random_graph(n, 0.5, seed=n) for n in (70, 90, 80)]
+    batch = GraphBatch.concatenate([fastdhc.as_batch(graph) for graph in graphs])[[2, 0]]
+    assert reference.edges_of(batch) == reference.pairs(nx.disjoint_union_all(graphs[::-2]).edges)

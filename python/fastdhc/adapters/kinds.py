@@ -22,6 +22,7 @@ from fastdhc.graphs.drafts import Draft, Origin
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.column_table import ColumnTable
 from fastdhc.tables.drafting import draft_table
+from fastdhc.tables.vocabulary import names_smiles
 
 Drafter = Callable[[Sequence[Any], InputOptions, Origin], Draft]
 
@@ -110,6 +111,13 @@ def kind_of(item: Any) -> Kind | None:
     """Return the kind of an object, or None if it holds no graph, or is a collection of them."""
     kind = _kind_of_class(type(item))
     return ARRAY if kind is None and _is_nested_list(item) else kind
+
+
+def is_frame_of_one_graph(item: Any) -> bool:
+    """Whether it is a DataFrame that holds a matrix or edges, and not a molecule in each row."""
+    if _kind_of_class(type(item)) is not _BY_CLASS["pandas", "DataFrame"]:
+        return False
+    return not any(names_smiles(str(name)) for name in item.columns)
 
 
 def recognise(item: Any, names: Array, position: int, options: InputOptions) -> tuple[Kind, Any]:

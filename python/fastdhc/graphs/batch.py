@@ -246,12 +246,13 @@ class GraphBatch:
     @cached_property
     def n_nodes(self) -> Array:
         """Nodes of each graph."""
-        return read_only(np.diff(self.graph_offsets))
+        return read_only(self.graph_offsets[1:] - self.graph_offsets[:-1])
 
     @cached_property
     def n_edges(self) -> Array:
         """Edges of each graph, or arcs if it is directed."""
-        return read_only(np.diff(self.indptr[self.graph_offsets]) // (1 if self.directed else 2))
+        bounds = self.indptr[self.graph_offsets]
+        return read_only((bounds[1:] - bounds[:-1]) // (1 if self.directed else 2))
 
     @property
     def density(self) -> Array:
@@ -268,7 +269,10 @@ class GraphBatch:
     def names(self) -> Array:
         """The name of each graph, as text: its file, or else its position in the input."""
         names = self._columns.graphs.get("names", np.arange(len(self)))
-        return read_only(np.array(list(map(str, names.tolist())), dtype=object))
+        listed = names.tolist()
+        if names.dtype == object and set(map(type, listed)) == {str}:
+            return names
+        return read_only(np.fromiter(map(str, listed), object, len(listed)))
 
     @property
     def targets(self) -> Array | None:

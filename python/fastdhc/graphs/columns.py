@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,7 @@ _ANNOTATIONS = {
     "node_labels": ("node", "labels"),
     "node_attributes": ("node", "attributes"),
 }
+Column = TypeVar("Column")
 _GAPS = {"labels": "", "attributes": np.nan, "requested_density": np.nan}
 PROPERTY = "property:"  # starts the key of a column of text that came with the graphs
 
@@ -169,11 +170,12 @@ def _gap(key: str, shape: tuple[int, ...]) -> Array:
     return np.full(shape, filler, object if isinstance(filler, str) else float)
 
 
-def read_only(column: Any) -> Any:
+def read_only(column: Column) -> Column:
     """Return a view of an array that cannot be written to, or coded labels as they are."""
     if isinstance(column, np.ndarray) and column.flags.writeable:
-        column = column.view()
-        column.setflags(write=False)
+        view: Any = column.view()
+        view.setflags(write=False)
+        column = view
     return column
 
 

@@ -1,6 +1,7 @@
 """What a user should hear about the graphs of one call: gathered part by part, and said once."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +13,7 @@ from fastdhc.graphs.drafts import Draft, Entries, Meaning
 from fastdhc.graphs.options import InputOptions
 
 _DENSITY_TOLERANCE = 0.1
+_ROUNDING = 0.51  # edges, by which any density may be missed
 _MAX_SHOWN = 20
 
 
@@ -39,13 +41,15 @@ class Notices:
     missed_densities: dict[float, _Range] = field(default_factory=dict)
     edge_list_sizes: _Range = field(default_factory=_Range)
     look_alike_names: str = ""
-    skipped: list[str] = field(default_factory=list)
+    n_skipped: int = 0
+    skipped: list[str] = field(default_factory=list)  # the reasons for the first few
 
     def note(self, draft: Draft, batch: GraphBatch, options: InputOptions) -> None:
         """Look at the graphs that were built from a draft."""
-        self.skipped += draft.skipped
-        for position, density in enumerate(options.densities):
-            self._note_density(batch, slice(position, None, len(options.densities)), density)
+        if draft.skipped:
+            self._note_skipped(len(draft.skipped), draft.skipped)
+        if options.densities:
+            self._note_densities(batch, options.densities)
         if isinstance(draft, Entries) and draft.meaning is Meaning.LISTED:
             if options.densities:
                 self.edge_list_sizes.add(_Range.of(batch.n_nodes))
@@ -55,7 +59,7 @@ class Notices:
         """Take in what was noted of a later part of the same call."""
         for density, achieved in other.missed_densities.items():
             self.missed_densities.setdefault(density, _Range()).add(achieved)
-        self.skipped += other.skipped
+        self._note_skipped(other.n_skipped, other.skipped)
         self.edge_list_sizes.add(other.edge_list_sizes)
         self.look_alike_names = self.look_alike_names or other.look_alike_names
 
@@ -63,10 +67,10 @@ class Notices:
         """Give one warning for each kind of notice."""
         messages = [self.look_alike_names] if self.look_alike_names else []
         if self.skipped:
-            shown = "".join(f"\n  {record}" for record in self.skipped[:_MAX_SHOWN])
-            n_more = len(self.skipped) - _MAX_SHOWN
+            shown = "".join(f"\n  {record}" for record in self.skipped)
+            n_more = self.n_skipped - len(self.skipped)
             more = f"\n  and {n_more:,} more" if n_more > 0 else ""
-            messages.append(f"skipped {len(self.skipped):,} of the records:{shown}{more}")
+            messages.append(f"skipped {self.n_skipped:,} of the records:{shown}{more}")
         if self.missed_densities:
             missed = "; ".join(
                 f"density={density:g} gave {achieved.low:.3g} to {achieved.high:.3g} in "
@@ -86,14 +90,21 @@ class Notices:
         for message in messages:
             warnings.warn(message, InputWarning, stacklevel=stacklevel + 1)
 
-    def _note_density(self, batch: GraphBatch, graphs: slice, density: float) -> None:
-        n_nodes = batch.n_nodes[graphs]
-        wanted = density * (n_nodes * (n_nodes - 1) // (1 if batch.directed else 2))
-        # Half an edge is mere rounding.
-        missed = abs(batch.n_edges[graphs] - wanted) > np.maximum(_DENSITY_TOLERANCE * wanted, 0.51)
-        if missed.any():
-            achieved = _Range.of(batch.density[graphs][missed])
-            self.missed_densities.setdefault(density, _Range()).add(achieved)
+    def _note_skipped(self, count: int, reasons: Sequence[str]) -> None:
+        self.n_skipped += count
+        self.skipped += reasons[: _MAX_SHOWN - len(self.skipped)]
+
+    def _note_densities(self, batch: GraphBatch, densities: tuple[float, ...]) -> None:
+        n_pairs = batch.n_nodes * (batch.n_nodes - 1) // (1 if batch.directed else 2)
+        wanted = n_pairs * np.array(densities * (len(batch) // len(densities)))
+        missed = abs(batch.n_edges - wanted) > np.maximum(_DENSITY_TOLERANCE * wanted, _ROUNDING)
+        if not missed.any():
+            return
+        for position, density in enumerate(densities):
+            own = slice(position, None, len(densities))
+            if missed[own].any():
+                achieved = _Range.of(batch.density[own][missed[own]])
+                self.missed_densities.setdefault(density, _Range()).add(achieved)
 
 
 def _find_look_alikes(draft: Entries) -> str:

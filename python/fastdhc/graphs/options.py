@@ -126,7 +126,8 @@ class InputOptions:
         )
 
     def _touched(self) -> list[str]:
-        return [name for name, default in _DEFAULTS.items() if vars(self)[name] is not default]
+        values = vars(self)
+        return [name for name, default in _DEFAULTS.items() if values[name] is not default]
 
     @cached_property
     def thread_count(self) -> int:

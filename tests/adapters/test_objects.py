@@ -155,3 +155,18 @@ def test_damaged_scipy_matrix():
 def test_refusals(given_as, remedy):
     with pytest.raises(InputError, match=remedy):
         fastdhc.dhce(given_as)
+
+
+def test_each_graph_has_its_own_key_of_labels():
+    first, second = nx.path_graph(2), nx.path_graph(2)
+    nx.set_node_attributes(first, "a", "label")
+    nx.set_node_attributes(second, "b", "feature")
+    assert as_batch([first, second]).node_labels.tolist() == list("aabb")
+
+
+def test_the_backend_that_is_asked_for_builds_the_graphs(core, monkeypatch):
+    monkeypatch.setattr(core, "Backend", None)
+    monkeypatch.setattr(core, "csr_from_dicts", None)
+    monkeypatch.setenv("FASTDHC_BACKEND", "no such backend")
+    graphs = [form(nx.path_graph(3)) for form in (FORMS["networkx"], FORMS["float"], FORMS["csr"])]
+    assert as_batch(graphs, backend="numba").n_edges.tolist() == [2, 2, 2]

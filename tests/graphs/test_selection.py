@@ -91,3 +91,54 @@ def test_asymmetry():
 def test_bad_options(options):
     with pytest.raises(InputError, match=f"{next(iter(options))}="):
         as_batch(np.eye(2), **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"symmetrize": "min"}, 'give True or False or "max"'),
+        ({"weighted": "yes"}, "weighted='yes'"),
+        ({"header": 0}, "header=0"),
+        ({"ends": "ab"}, "two different columns"),
+        ({"n_threads": 0}, "n_threads=0"),
+        ({"backend": "gpu"}, "no backend 'gpu'"),
+        ({"directed": True, "symmetrize": True}, "give one of them"),
+        ({"weighted": True, "threshold": -1}, "threshold=0"),
+        ({"absolute": True}, "nothing would use absolute"),
+        ({"variable": "A"}, "variable= is for files"),
+        ({"n_nodes": 5}, "n_nodes= does not apply to a matrix"),
+        ({"node_label": "element"}, "give a NetworkX graph"),
+        ({"weight": "cost", "threshold": 0}, "weight= does not apply"),
+    ],
+)
+def test_no_option_is_ignored(options, message):
+    for given_as in np.eye(2), [np.eye(2)]:
+        with pytest.raises(InputError, match=message):
+            as_batch(given_as, **options)
+
+
+def test_a_misspelt_option_gets_the_real_ones():
+    with pytest.raises(TypeError, match=r"did you mean density=.*threshold"):
+        as_batch(np.eye(2), densty=0.1)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", ">f8", "g"])
+@pytest.mark.parametrize("form", [np.array, lambda matrix: np.repeat(matrix, 2, 1)[:, ::2]])
+def test_a_value_is_never_above_itself(dtype, form):
+    matrix = np.array([[0, 0.3, 0.4], [0.3, 0, 0.1], [0.4, 0.1, 0]], dtype)
+    assert edges_of(as_batch(form(matrix), threshold=0.3)) == pairs([(0, 2)])
+
+
+def test_a_negative_threshold_ignores_the_empty_triangle():
+    matrix = np.array([[0, -0.9, -0.1], [0, 0, 0.5], [0, 0, 0]])
+    batch = as_batch([matrix, matrix.T, matrix + matrix.T], threshold=-0.5)
+    assert [edges_of(graph) for graph in batch] == [pairs([(0, 2), (1, 2)])] * 3
+
+
+def test_a_long_stack_that_needs_converting_names_the_right_graph():
+    stack = np.zeros((40, 250, 250), np.int8)
+    stack[:, 0, 1] = 1
+    assert as_batch(stack).n_edges.tolist() == [1] * 40
+    stack[38, 3, 2] = 7
+    with pytest.raises(InputError, match=r"graph 38: cell \[3, 2\] is 7"):
+        as_batch(stack)
