@@ -69,6 +69,10 @@ void write_in_degrees(const Graph graph, Splitter& splitter, index_t* degrees) {
   }
 }
 
+CanSplit if_on_frontier(Mode mode, const Settings& settings) {
+ return [mode, &settings](const Graph& graph) { return !Kernels::suits_bitsets(graph, mode, settings); };
+}
+
 }  // namespace
 
 void dhc_entropies(const Network& network, const Settings& settings,
@@ -88,7 +92,7 @@ void dhc_entropies(const Network& network, const Settings& settings,
       kernels.with_frontier(influence, settings, splitter, by_round);
     }
   };
-  embed_each_graph<Kernels>(network.batch, settings, allocate, append);
+  embed_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings), allocate, append);
 }
 
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,
@@ -108,7 +112,7 @@ void h_indices(const Network& network, const Settings& settings, std::span<const
       kernels.with_frontier(influence, settings, splitter, by_round);
     }
   };
-  for_each_graph<Kernels>(network.batch, settings, write);
+  for_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings), write);
 }
 
 void coreness(const Network& network, const Settings& settings, index_t* out) {
@@ -129,7 +133,7 @@ void coreness(const Network& network, const Settings& settings, index_t* out) {
       kernels.peel.coreness(influence.dependents, splitter, core);
     }
   };
-  for_each_graph<Kernels>(network.batch, settings, write);
+  for_each_graph<Kernels>(network.batch, settings, if_dominant(network.batch), write);
 }
 
 }  // namespace fastdhc

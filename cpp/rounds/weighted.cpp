@@ -16,12 +16,16 @@ namespace {
 // One worker's kernels for the rounds, and the choice between them.
 class WeightedKernels {
  public:
+  static bool suits_matrix(const Graph& graph, const Settings& settings) {
+ return settings.kernel == Kernel::automatic && WeightedMatrixKernel::suits(graph);
+}
+
   // Calls use(kernel) with a kernel that stands at round 0.
   template <class Use>
   void with_rounds(const Network& network, const Graph& graph, const Settings& settings,
                    Splitter& splitter, const Use& use) {
     const Influence influence = orienter_.orient(network, graph, splitter);
-    if (settings.kernel == Kernel::automatic && WeightedMatrixKernel::suits(graph)) {
+    if (suits_matrix(graph, settings)) {
       matrix_.start(influence, splitter, settings.isa);
       use(matrix_);
     } else {
@@ -45,6 +49,10 @@ bool has_weights(const Network& network) {
   return network.weights || network.batch.indices.empty();
 }
 
+CanSplit if_on_frontier(const Settings& settings) {
+ return [&settings](const Graph& graph) { return !WeightedKernels::suits_matrix(graph, settings); };
+}
+
 }  // namespace
 
 void weighted_entropies(const Network& network, const Settings& settings,
@@ -55,7 +63,7 @@ void weighted_entropies(const Network& network, const Settings& settings,
     kernels.with_rounds(network, graph, settings, splitter,
                         [&](auto& kernel) { append_entropies(kernel, entropies); });
   };
-  embed_each_graph<WeightedKernels>(network.batch, settings, allocate, append);
+  embed_each_graph<WeightedKernels>(network.batch, settings, if_on_frontier(settings), allocate, append);
 }
 
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,
@@ -66,7 +74,7 @@ void h_indices(const Network& network, const Settings& settings, std::span<const
     kernels.with_rounds(network, graph, settings, splitter,
                         [&](auto& kernel) { write_rounds(kernel, rows); });
   };
-  for_each_graph<WeightedKernels>(network.batch, settings, write);
+  for_each_graph<WeightedKernels>(network.batch, settings, if_on_frontier(settings), write);
 }
 
 void coreness(const Network& network, const Settings& settings, double* out) {
@@ -75,7 +83,7 @@ void coreness(const Network& network, const Settings& settings, double* out) {
     const Influence influence = peeler.orienter.orient(network, graph, splitter);
     peeler.kernel.coreness(influence, splitter, settings.isa, out + graph.first_node);
   };
-  for_each_graph<Peeler>(network.batch, settings, write);
+  for_each_graph<Peeler>(network.batch, settings, if_dominant(network.batch), write);
 }
 
 }  // namespace fastdhc

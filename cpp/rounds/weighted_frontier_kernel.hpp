@@ -166,7 +166,7 @@ class WeightedFrontierKernel {
   // Records the new value and slack of node_at(0) to node_at(count - 1).
   template <bool IsSweep, class NodeAt>
   void recompute(index_t count, const NodeAt& node_at, int slot) {
-    with_isa(isa_, [&](auto) FASTDHC_INLINE {
+    with_isa(isa_, [&]<class Simd>(Simd) FASTDHC_INLINE {
       const Rows sources = sources_;
       const Scale scale = scale_;
       const weight_t* const value = value_.data();
@@ -177,11 +177,11 @@ class WeightedFrontierKernel {
         const index_t v = node_at(i);
         WeightedH h;
         if constexpr (IsSweep) {
-          h = h_operator.apply(sources, scale, value, v);
+          h = h_operator.apply<Simd>(sources, scale, value, v);
         } else {
           prefetch_rows(sources, i, count, node_at);
           const weight_t support = value[v] + slack_[v].load(std::memory_order_relaxed);
-          h = h_operator.apply_to_falling(sources, scale, value, v, support);
+          h = h_operator.apply_to_falling<Simd>(sources, scale, value, v, support);
         }
         FASTDHC_ASSERT(h.value <= value[v] && h.value <= h.support);
         slack_[v].store(h.support - h.value, std::memory_order_relaxed);

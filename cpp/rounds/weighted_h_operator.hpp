@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "rounds/draws.hpp"
 #include "rounds/influence.hpp"
@@ -24,32 +25,71 @@ struct WeightedH {
   weight_t support;
 };
 
+// The largest min(value, support of that value) of a few sources, with `above` added to each
+// support. The arrays go on with zeros up to a multiple of eight.
+FASTDHC_INLINE inline weight_t compare_all(Portable, const weight_t* values, const weight_t* weights,
+                                           index_t count, weight_t above) {
+  weight_t h = 0;
+  for (index_t probe = 0; probe < count; ++probe) {
+    weight_t support = above;
+    for (index_t i = 0; i < count; ++i) support += only_if(values[i] >= values[probe], weights[i]);
+    h = std::max(h, std::min(support, values[probe]));
+  }
+  return h;
+}
+
+#if defined(FASTDHC_AVX2)
+FASTDHC_AVX2 inline weight_t compare_all(Avx2, const weight_t* values, const weight_t* weights,
+                                         index_t count, weight_t above) {
+  using Lanes = weight_t __attribute__((vector_size(32), aligned(8), may_alias));
+  Lanes h{};
+  for (index_t first = 0; first < count; first += 8) {
+    const auto* const probes = reinterpret_cast<const Lanes*>(values + first);
+    Lanes supports[2] = {Lanes{} + above, Lanes{} + above};
+    for (index_t i = 0; i < count; ++i) {
+      for (const int half : {0, 1}) supports[half] += ~(probes[half] > values[i]) & weights[i];
+    }
+    for (const int half : {0, 1}) {
+      const Lanes reached = supports[half] < probes[half] ? supports[half] : probes[half];
+      h = reached > h ? reached : h;
+    }
+  }
+  return std::max(std::max<weight_t>(h[0], h[1]), std::max<weight_t>(h[2], h[3]));
+}
+#endif
+
 class WeightedHOperator {
  public:
-  // The next value of node v.
+  // The next value of node v, for a caller that goes through the nodes in order.
+  template <class Simd>
   FASTDHC_INLINE WeightedH apply(const Rows& sources, Scale scale, const weight_t* value,
                                  index_t v) {
-    const index_t degree = sources.degree(v);
-    make_room(degree);
+    constexpr offset_t kAhead = 48;
+    make_room(sources.degree(v));
     weight_t* const values = values_.data();
     weight_t* const weights = weights_.data();
-    const offset_t start = sources.indptr[v], first_node = sources.first_node;
+    const offset_t first_node = sources.first_node, end = sources.indptr[v + 1];
+    const offset_t ahead = std::min(kAhead, sources.indptr[sources.n_nodes] - end);
     const weight_t bound = value[v];
     weight_t support = 0;
-    for (index_t i = 0; i < degree; ++i) {
-      const weight_t its_value = value[sources.indices[start + i] - first_node];
-      const weight_t its_weight = scale.fixed(sources.weights[start + i]);
-      values[i] = its_value;
-      weights[i] = its_weight;
+    offset_t n_lower = 0;
+    for (offset_t e = sources.indptr[v]; e < end; ++e) {
+      prefetch(value + (sources.indices[e + ahead] - first_node));
+      const weight_t its_value = value[sources.indices[e] - first_node];
+      const weight_t its_weight = scale.fixed(sources.weights[e]);
+      values[n_lower] = its_value;
+      weights[n_lower] = its_weight;
+      n_lower += its_value < bound;
       support += only_if(its_value >= bound, its_weight);
     }
     if (support >= bound) return {bound, support};
-    weight_t above = 0;
-    const index_t n_in_doubt = narrow(degree, support, bound - 1, above);
-    return search(n_in_doubt, above);
+    auto count = static_cast<index_t>(n_lower);
+    if (count > kFew<Simd>) count = narrow(count, support, bound - 1, support);
+    return search<Simd>(count, support);
   }
 
   // Likewise, if the old value's support is known to be too low. Few weights are then read.
+  template <class Simd>
   FASTDHC_INLINE WeightedH apply_to_falling(const Rows& sources, Scale scale, const weight_t* value,
                                             index_t v, weight_t support) {
     const weight_t bound = value[v];
@@ -69,7 +109,7 @@ class WeightedHOperator {
       values[i] = value[sources.indices[e] - first_node];
       weights[i] = scale.fixed(sources.weights[e]);
     }
-    return search(static_cast<index_t>(n_in_doubt), support);
+    return search<Simd>(static_cast<index_t>(n_in_doubt), support);
   }
 
   // low <= value <= high, in one comparison. The range may be empty, with high one below low.
@@ -78,11 +118,13 @@ class WeightedHOperator {
   }
 
  private:
-  static constexpr index_t kFew = 8;
+  template <class Simd>
+  static constexpr index_t kFew = std::is_same_v<Simd, Portable> ? 8 : 24;
+  static constexpr index_t kPadding = 8;
 
   FASTDHC_INLINE void make_room(index_t degree) {
-    values_.reserve(offset_t{degree} + kFew);
-    weights_.reserve(offset_t{degree} + kFew);
+    values_.reserve(offset_t{degree} + kPadding);
+    weights_.reserve(offset_t{degree} + kPadding);
   }
 
   // Keeps the sources from `low` to `high`, and returns how many. Adds higher ones to `above`.
@@ -103,11 +145,12 @@ class WeightedHOperator {
   }
 
   // The answer is the highest value that has enough support, or the weight of all above that value.
+  template <class Simd>
   FASTDHC_INLINE WeightedH search(index_t count, weight_t above) {
     const weight_t* const values = values_.data();
     const weight_t* const weights = weights_.data();
     WeightedH best{0, 0};
-    while (count > kFew) {
+    while (count > kFew<Simd>) {
       const weight_t probe = values[random_.below(count)];
       weight_t support = above;
       for (index_t i = 0; i < count; ++i) support += only_if(values[i] >= probe, weights[i]);
@@ -119,25 +162,11 @@ class WeightedHOperator {
       }
     }
 
-    weight_t probes[kFew], supports[kFew];
-    std::fill_n(values_.data() + count, kFew, 0);
-    std::copy_n(values, kFew, probes);
-    std::fill_n(supports, kFew, above);
-    for (index_t i = 0; i < count; ++i) {
-      FASTDHC_KEEP_LOOP
-      for (index_t lane = 0; lane < kFew; ++lane) {
-        supports[lane] += only_if(values[i] >= probes[lane], weights[i]);
-      }
-    }
-    for (index_t i = 0; i < count; ++i) {
-      const bool holds = supports[i] >= probes[i], better = holds & (probes[i] > best.value);
-      best.value += only_if(better, probes[i] - best.value);
-      best.support += only_if(better, supports[i] - best.support);
-      above = std::max(above, only_if(!holds, supports[i]));
-    }
-    best.support += only_if(above > best.value, above - best.support);
-    best.value = std::max(best.value, above);
-    return best;
+    std::fill_n(values_.data() + count, kPadding, 0);
+    const weight_t h = std::max(above, compare_all(Simd{}, values, weights, count, above));
+    if (h <= best.value) return best;
+    for (index_t i = 0; i < count; ++i) above += only_if(values[i] >= h, weights[i]);
+    return {h, above};
   }
 
   Buffer<weight_t> values_, weights_;  // of the sources in doubt

@@ -27,7 +27,7 @@ class WeightedMatrixKernel {
  public:
   static bool suits(const Graph& graph) {
     const offset_t n = graph.n_nodes;
-    return n <= kMaxNodes && graph.n_entries() * kMaxCellsAnEntry >= n * n;
+    return n <= kMaxNodes && graph.n_entries() >= n * (n / 20 + 4);
   }
 
   // Enters round 0, where values are strengths.
@@ -88,7 +88,7 @@ class WeightedMatrixKernel {
   }
 
  private:
-  static constexpr offset_t kMaxNodes = 2048, kMaxCellsAnEntry = 16;
+  static constexpr offset_t kMaxNodes = 2048;
   static constexpr index_t kBlock = 8;
 
   struct Ranked {

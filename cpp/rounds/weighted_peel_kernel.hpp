@@ -15,6 +15,8 @@
 #include <bit>
 #include <functional>
 #include <limits>
+#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -40,10 +42,10 @@ class WeightedPeelKernel {
     n_remaining_ = n;
     n_removed_ = n_spread_ = 0;
     level_ = 0;
-    while (n - n_removed_ > kFewNodes) {
+    const offset_t n_scanned = std::max(kFewNodes, 2 * rows_.n_entries() / std::max(n, 1));
+    while (n - n_removed_ > n_scanned) {
       open_window();
       for (bucket_ = 0; bucket_ < n_buckets_ && n_removed_ < n; ++bucket_) {
-        prefetch_buckets();
         if (last_entry_[bucket_] != kNoEntry) empty_bucket();
       }
     }
@@ -54,7 +56,8 @@ class WeightedPeelKernel {
   // The strength of a removed node. Losing all its edges leaves it above any other.
   static constexpr weight_t kGone = std::numeric_limits<weight_t>::max();
   static constexpr offset_t kNoEntry = 0;
-  static constexpr index_t kFewNodes = 128, kAhead = 8;
+  static constexpr offset_t kFewNodes = 128;
+  static constexpr index_t kAhead = 8;
 
   struct Entry {
     offset_t previous;  // in the same bucket
@@ -63,7 +66,7 @@ class WeightedPeelKernel {
 
   bool is_gone(index_t v) const { return strength_[v] >= kAboveAnyStrength; }
 
-  // For the last few nodes, a scan for each level costs less than any order.
+  // Once a row is about as long as the list of nodes left, a scan costs less than any order.
   void remove_weakest() {
     index_t* const remaining = remaining_.data();
     const weight_t* const strength = strength_.data();
@@ -97,18 +100,32 @@ class WeightedPeelKernel {
     splitter_->spend(n_remaining_);
     n_remaining_ = n_kept;
 
-    bottom_ = top;
-    for (index_t i = 0; i < n_inside; ++i) bottom_ = std::min(bottom_, strength[inside[i]]);
-    level_ = std::max(level_, bottom_);
-    const auto range = static_cast<std::uint64_t>(top - bottom_);
-    shift_ = static_cast<int>(std::bit_width(range / (n_inside + 1u) / 2));
-    n_buckets_ = static_cast<offset_t>(range >> shift_) + 1;
-    std::fill_n(last_entry_.reserve(n_buckets_ + kAhead * 2), n_buckets_ + kAhead * 2, kNoEntry);
-    entries_.assign(1, Entry{});
-    bucket_ = -1;
-    for (index_t i = 0; i < n_inside; ++i) file(inside[i]);
-    spread_removals();
+    fill_buckets({inside, inside + n_inside});
   }
+
+  // A counting sort, so that the first entries lie in the order of their turns.
+  void fill_buckets(std::span<const index_t> nodes) {
+    bottom_ = top_;
+    for (const index_t v : nodes) bottom_ = std::min(bottom_, strength_[v]);
+    const auto range = static_cast<std::uint64_t>(top_ - bottom_);
+    shift_ = static_cast<int>(std::bit_width(range / (nodes.size() + 1) / 2));
+    n_buckets_ = bucket_of(top_) + 1;
+    offset_t* const last_entry = last_entry_.reserve(n_buckets_);
+    offset_t* const next_entry = next_entry_.reserve(n_buckets_ + 1);
+    std::fill_n(last_entry, n_buckets_, kNoEntry);
+    std::fill_n(next_entry, n_buckets_ + 1, 0);
+    next_entry[0] = kNoEntry + 1;
+    for (const index_t v : nodes) ++next_entry[bucket_of(strength_[v]) + 1];
+    std::partial_sum(next_entry, next_entry + n_buckets_, next_entry);
+    entries_.assign(1 + nodes.size() + 2 * kAhead, Entry{});
+    n_sorted_ = std::ssize(nodes);
+    for (const index_t v : nodes) {
+      const offset_t bucket = bucket_of(strength_[v]), e = next_entry[bucket]++;
+      entries_[e] = {std::exchange(last_entry[bucket], e), v};
+    }
+  }
+
+  FASTDHC_INLINE offset_t bucket_of(weight_t strength) const { return (strength - bottom_) >> shift_; }
 
   // About the lowest eighth of a sample, and the strength of some node that is left.
   weight_t choose_top() {
@@ -127,7 +144,7 @@ class WeightedPeelKernel {
   FASTDHC_INLINE void file(index_t v) {
     const weight_t strength = strength_[v];
     if (strength <= level_) return remove(v);
-    const offset_t bucket = (strength - bottom_) >> shift_;
+    const offset_t bucket = bucket_of(strength);
     FASTDHC_ASSERT(0 <= bucket && bucket < n_buckets_);
     if (bucket > bucket_) {
       entries_.push_back({std::exchange(last_entry_[bucket], std::ssize(entries_)), v});
@@ -147,6 +164,7 @@ class WeightedPeelKernel {
     // Its weakest nodes, which are often all of them, never enter the heap.
     weight_t weakest = kGone;
     for (offset_t e = last_entry_[bucket_]; e != kNoEntry; e = entries_[e].previous) {
+      prefetch_after(e);
       weakest = std::min(weakest, strength_[entries_[e].node]);
     }
     if (weakest >= kAboveAnyStrength) return;
@@ -185,6 +203,7 @@ class WeightedPeelKernel {
         n_inside += left <= top;
       }
       for (offset_t i = 0; i < n_inside; ++i) {
+        prefetch(rows.indptr + inside[i]);
         if (!is_gone(inside[i])) file(inside[i]);  // a row of A + A.T can list a node twice
       }
       splitter_->spend(rows.degree(u));
@@ -200,17 +219,30 @@ class WeightedPeelKernel {
     prefetch(rows_.weights + last);
   }
 
+  // A fixed number, since the end of a loop over the row would be mispredicted.
+  FASTDHC_INLINE void prefetch_strengths(index_t v) const {
+    constexpr index_t kFitsCache = 1 << 16, kCount = 16;
+    const offset_t first = rows_.indptr[v];
+    if (rows_.n_nodes < kFitsCache || first + kCount > rows_.indptr[rows_.n_nodes]) return;
+    for (index_t i = 0; i < kCount; ++i) {
+      prefetch(strength_.data() + (rows_.indices[first + i] - rows_.first_node));
+    }
+  }
+
   FASTDHC_INLINE void prefetch_wave() const {
     if (n_removed_ - n_spread_ <= kAhead) return;
     prefetch(rows_.indptr + removed_[std::min(n_spread_ + 2 * kAhead, n_removed_ - 1)]);
     prefetch_row(removed_[n_spread_ + kAhead]);
+    prefetch_strengths(removed_[n_spread_ + kAhead / 2]);
   }
 
-  FASTDHC_INLINE void prefetch_buckets() const {
-    const index_t far = entries_[last_entry_[bucket_ + 2 * kAhead]].node;
+  FASTDHC_INLINE void prefetch_after(offset_t entry) const {
+    if (entry > n_sorted_) return;
+    const index_t far = entries_[entry + 2 * kAhead].node;
     prefetch(rows_.indptr + far);
     prefetch(strength_.data() + far);
-    prefetch_row(entries_[last_entry_[bucket_ + kAhead]].node);
+    prefetch_row(entries_[entry + kAhead].node);
+    prefetch_strengths(entries_[entry + kAhead / 2].node);
   }
 
   Rows rows_{};
@@ -228,8 +260,8 @@ class WeightedPeelKernel {
   // The window. Bucket b starts at bottom_ + (b << shift_).
   weight_t bottom_ = 0, top_ = 0;
   int shift_ = 0;
-  offset_t n_buckets_ = 0, bucket_ = 0;
-  Buffer<offset_t> last_entry_;
+  offset_t n_buckets_ = 0, bucket_ = 0, n_sorted_ = 0;
+  Buffer<offset_t> last_entry_, next_entry_;
   std::vector<Entry> entries_;
   std::vector<std::pair<weight_t, index_t>> heap_;
 };
