@@ -74,7 +74,8 @@ class Heap {
 // Every node, every round, by sorting its neighbours. It is spared the entropies, and is given
 // whole weights, with which rounding cannot add rounds.
 extern "C" void sorting_sweep(int64_t n_graphs, const int64_t* indptr, const int32_t* indices,
-                              const int64_t* graph_offsets, const int64_t* weights, int64_t* value) {
+                              const int64_t* graph_offsets, const int64_t* weights,
+                              int64_t* value) {
   std::vector<Neighbour> around;
   std::vector<int64_t> next;
   for (int64_t g = 0; g < n_graphs; ++g) {
@@ -119,7 +120,8 @@ extern "C" void heap_peeling(int64_t n_graphs, const int64_t* indptr, const int3
       const auto [strength, node] = heap.pop();
       const int64_t v = first + node;
       core[v] = level = std::max(level, strength);
-      for (int64_t e = indptr[v]; e < indptr[v + 1]; ++e) heap.weaken(indices[e] - first, weights[e]);
+      for (int64_t e = indptr[v]; e < indptr[v + 1]; ++e)
+        heap.weaken(indices[e] - first, weights[e]);
     }
   }
 }

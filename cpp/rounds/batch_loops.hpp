@@ -20,18 +20,22 @@ using CanSplit = std::function<bool(const Graph&)>;
 
 inline std::vector<Run> plan_runs(const Batch& batch, int n_threads, const CanSplit& can_split) {
   std::vector<Run> runs = plan_runs(batch, n_threads);
-  for (Run& run : runs) run.needs_all_threads = run.needs_all_threads && can_split(batch[run.begin]);
+  for (Run& run : runs)
+    run.needs_all_threads = run.needs_all_threads && can_split(batch[run.begin]);
   return runs;
 }
 
 // Peeling shares only what it does first, which is worth it for a graph that outweighs all others.
 inline CanSplit if_dominant(const Batch& batch) {
-  return [total = batch.size_before(batch.n_graphs())](const Graph& graph) { return 4 * graph.size() > 3 * total; };
+  return [total = batch.size_before(batch.n_graphs())](const Graph& graph) {
+    return 4 * graph.size() > 3 * total;
+  };
 }
 
 // Calls body(graph, workspace, splitter) for each graph.
 template <class Workspace, class Body>
-void for_each_graph(const Batch& batch, const Settings& settings, const CanSplit& can_split, const Body& body) {
+void for_each_graph(const Batch& batch, const Settings& settings, const CanSplit& can_split,
+                    const Body& body) {
   ThreadPool pool(useful_threads(batch, settings.n_threads), settings.poll);
   const std::vector<Run> runs = plan_runs(batch, pool.size(), can_split);
   for_each_run<Workspace>(runs, pool, [&](offset_t run, Workspace& workspace, Splitter& splitter) {
@@ -63,7 +67,7 @@ struct alignas(kCacheLine) Sequences {
 // Fills an embedding with what append(graph, workspace, splitter, entropies) adds for each graph.
 template <class Workspace, class Append>
 void embed_each_graph(const Batch& batch, const Settings& settings, const CanSplit& can_split,
- const AllocateEmbedding& allocate, const Append& append) {
+                      const AllocateEmbedding& allocate, const Append& append) {
   ThreadPool pool(useful_threads(batch, settings.n_threads), settings.poll);
   const std::vector<Run> runs = plan_runs(batch, pool.size(), can_split);
   std::vector<Sequences> sequences(runs.size());

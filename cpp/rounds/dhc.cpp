@@ -70,7 +70,9 @@ void write_in_degrees(const Graph graph, Splitter& splitter, index_t* degrees) {
 }
 
 CanSplit if_on_frontier(Mode mode, const Settings& settings) {
- return [mode, &settings](const Graph& graph) { return !Kernels::suits_bitsets(graph, mode, settings); };
+  return [mode, &settings](const Graph& graph) {
+    return !Kernels::suits_bitsets(graph, mode, settings);
+  };
 }
 
 }  // namespace
@@ -92,7 +94,8 @@ void dhc_entropies(const Network& network, const Settings& settings,
       kernels.with_frontier(influence, settings, splitter, by_round);
     }
   };
-  embed_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings), allocate, append);
+  embed_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings),
+                            allocate, append);
 }
 
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,

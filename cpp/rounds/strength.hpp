@@ -1,6 +1,6 @@
 // Weights in 64-bit fixed point, and round 0 of the weighted rounds.
 //
-// Each graph has its own scale, a power of two that brings its largest strength to between 2^57 and
+// Each graph has its own scale, a power of two that brings its largest strength to between 2^53 and
 // 2^62. Sums are then exact and have no order, whole weights stay exact, and values cannot creep
 // down for ever. The scale comes from maxima and exact sums, so node order has no part in it.
 //
@@ -103,7 +103,7 @@ inline std::uint64_t sum_rows(const Rows& rows, Scale scale, Splitter& splitter,
 // Writes the weight of each node's sources, and returns the scale that it chose.
 inline Scale write_strengths(const Rows& sources, Splitter& splitter, Isa isa,
                              weight_t* strengths) {
-  constexpr int kSpareBitsToAccept = 4;
+  constexpr int kSpareBitsToAccept = 8;
   std::uint32_t max_degree = 0;
   for (index_t v = 0; v < sources.n_nodes; ++v) {
     max_degree = std::max<std::uint32_t>(max_degree, sources.degree(v));

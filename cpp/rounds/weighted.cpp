@@ -17,8 +17,8 @@ namespace {
 class WeightedKernels {
  public:
   static bool suits_matrix(const Graph& graph, const Settings& settings) {
- return settings.kernel == Kernel::automatic && WeightedMatrixKernel::suits(graph);
-}
+    return settings.kernel == Kernel::automatic && WeightedMatrixKernel::suits(graph);
+  }
 
   // Calls use(kernel) with a kernel that stands at round 0.
   template <class Use>
@@ -50,7 +50,8 @@ bool has_weights(const Network& network) {
 }
 
 CanSplit if_on_frontier(const Settings& settings) {
- return [&settings](const Graph& graph) { return !WeightedKernels::suits_matrix(graph, settings); };
+  return
+      [&settings](const Graph& graph) { return !WeightedKernels::suits_matrix(graph, settings); };
 }
 
 }  // namespace
@@ -63,7 +64,8 @@ void weighted_entropies(const Network& network, const Settings& settings,
     kernels.with_rounds(network, graph, settings, splitter,
                         [&](auto& kernel) { append_entropies(kernel, entropies); });
   };
-  embed_each_graph<WeightedKernels>(network.batch, settings, if_on_frontier(settings), allocate, append);
+  embed_each_graph<WeightedKernels>(network.batch, settings, if_on_frontier(settings), allocate,
+                                    append);
 }
 
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,

@@ -27,8 +27,8 @@ struct WeightedH {
 
 // The largest min(value, support of that value) of a few sources, with `above` added to each
 // support. The arrays go on with zeros up to a multiple of eight.
-FASTDHC_INLINE inline weight_t compare_all(Portable, const weight_t* values, const weight_t* weights,
-                                           index_t count, weight_t above) {
+FASTDHC_INLINE inline weight_t compare_all(Portable, const weight_t* values,
+                                           const weight_t* weights, index_t count, weight_t above) {
   weight_t h = 0;
   for (index_t probe = 0; probe < count; ++probe) {
     weight_t support = above;

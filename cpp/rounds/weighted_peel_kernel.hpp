@@ -3,9 +3,9 @@
 //
 // A heap of all nodes would be mended at every edge. Here only a window, the weakest eighth or so,
 // is kept in order, and for all other nodes an edge costs one subtraction. The window is cut into
-// about as many buckets as it has nodes, and only the lowest bucket is a heap. A node that falls is
-// filed again, and its old entries are passed over once it is gone. Nodes that fall to the level
-// need no order at all. One thread peels a graph, as in peel_kernel.hpp.
+// so many buckets that most hold one node or none, and only the lowest bucket is a heap. A node
+// that falls is filed again, and its old entries are passed over once it is gone. Nodes that fall
+// to the level need no order at all. One thread peels a graph, as in peel_kernel.hpp.
 //
 // Cost: one pass over the edges and about eight over the nodes. Only if strengths crowd into a few
 // buckets does it near a heap's m log n.
@@ -45,8 +45,12 @@ class WeightedPeelKernel {
     const offset_t n_scanned = std::max(kFewNodes, 2 * rows_.n_entries() / std::max(n, 1));
     while (n - n_removed_ > n_scanned) {
       open_window();
-      for (bucket_ = 0; bucket_ < n_buckets_ && n_removed_ < n; ++bucket_) {
-        if (last_entry_[bucket_] != kNoEntry) empty_bucket();
+      for (offset_t word = 0; word < std::ssize(in_use_); ++word) {
+        while (in_use_[word] != 0) {
+          bucket_ = 64 * word + std::countr_zero(in_use_[word]);
+          in_use_[word] &= in_use_[word] - 1;
+          empty_bucket();
+        }
       }
     }
     while (n_removed_ < n) remove_weakest();
@@ -56,7 +60,7 @@ class WeightedPeelKernel {
   // The strength of a removed node. Losing all its edges leaves it above any other.
   static constexpr weight_t kGone = std::numeric_limits<weight_t>::max();
   static constexpr offset_t kNoEntry = 0;
-  static constexpr offset_t kFewNodes = 128;
+  static constexpr offset_t kFewNodes = 128, kBucketsANode = 8;
   static constexpr index_t kAhead = 8;
 
   struct Entry {
@@ -108,28 +112,35 @@ class WeightedPeelKernel {
     bottom_ = top_;
     for (const index_t v : nodes) bottom_ = std::min(bottom_, strength_[v]);
     const auto range = static_cast<std::uint64_t>(top_ - bottom_);
-    shift_ = static_cast<int>(std::bit_width(range / (nodes.size() + 1) / 2));
-    n_buckets_ = bucket_of(top_) + 1;
-    offset_t* const last_entry = last_entry_.reserve(n_buckets_);
-    offset_t* const next_entry = next_entry_.reserve(n_buckets_ + 1);
-    std::fill_n(last_entry, n_buckets_, kNoEntry);
-    std::fill_n(next_entry, n_buckets_ + 1, 0);
-    next_entry[0] = kNoEntry + 1;
-    for (const index_t v : nodes) ++next_entry[bucket_of(strength_[v]) + 1];
-    std::partial_sum(next_entry, next_entry + n_buckets_, next_entry);
+    shift_ = static_cast<int>(std::bit_width(range / (nodes.size() + 1) / kBucketsANode));
+    const offset_t n_buckets = bucket_of(top_) + 1, n_groups = n_buckets / kBucketsANode + 1;
+    last_entry_.assign(n_buckets, kNoEntry);
+    in_use_.assign(n_buckets / 64 + 1, 0);
+    next_entry_.assign(n_groups + 1, 0);
+    next_entry_[0] = kNoEntry + 1;
+    for (const index_t v : nodes) ++next_entry_[bucket_of(strength_[v]) / kBucketsANode + 1];
+    std::partial_sum(next_entry_.begin(), next_entry_.end(), next_entry_.begin());
     entries_.assign(1 + nodes.size() + 2 * kAhead, Entry{});
     n_sorted_ = std::ssize(nodes);
     for (const index_t v : nodes) {
-      const offset_t bucket = bucket_of(strength_[v]), e = next_entry[bucket]++;
-      entries_[e] = {std::exchange(last_entry[bucket], e), v};
+      const offset_t bucket = bucket_of(strength_[v]), e = next_entry_[bucket / kBucketsANode]++;
+      entries_[e] = link(v, bucket, e);
     }
   }
 
-  FASTDHC_INLINE offset_t bucket_of(weight_t strength) const { return (strength - bottom_) >> shift_; }
+  FASTDHC_INLINE Entry link(index_t v, offset_t bucket, offset_t position) {
+    FASTDHC_ASSERT(0 <= bucket && bucket < std::ssize(last_entry_));
+    in_use_[bucket / 64] |= std::uint64_t{1} << bucket % 64;
+    return {std::exchange(last_entry_[bucket], position), v};
+  }
+
+  FASTDHC_INLINE offset_t bucket_of(weight_t strength) const {
+    return (strength - bottom_) >> shift_;
+  }
 
   // About the lowest eighth of a sample, and the strength of some node that is left.
   weight_t choose_top() {
-    constexpr index_t kSample = 32;
+    constexpr index_t kSample = 64;
     weight_t sample[kSample];
     for (index_t i = 0; i < kSample;) {
       const index_t v = remaining_[random_.below(n_remaining_)];
@@ -145,9 +156,8 @@ class WeightedPeelKernel {
     const weight_t strength = strength_[v];
     if (strength <= level_) return remove(v);
     const offset_t bucket = bucket_of(strength);
-    FASTDHC_ASSERT(0 <= bucket && bucket < n_buckets_);
     if (bucket > bucket_) {
-      entries_.push_back({std::exchange(last_entry_[bucket], std::ssize(entries_)), v});
+      entries_.push_back(link(v, bucket, std::ssize(entries_)));
     } else {
       heap_.emplace_back(strength, v);
       std::push_heap(heap_.begin(), heap_.end(), std::greater{});
@@ -260,8 +270,9 @@ class WeightedPeelKernel {
   // The window. Bucket b starts at bottom_ + (b << shift_).
   weight_t bottom_ = 0, top_ = 0;
   int shift_ = 0;
-  offset_t n_buckets_ = 0, bucket_ = 0, n_sorted_ = 0;
-  Buffer<offset_t> last_entry_, next_entry_;
+  offset_t bucket_ = 0, n_sorted_ = 0;
+  std::vector<offset_t> last_entry_, next_entry_;
+  std::vector<std::uint64_t> in_use_;  // a bit for each bucket
   std::vector<Entry> entries_;
   std::vector<std::pair<weight_t, index_t>> heap_;
 };

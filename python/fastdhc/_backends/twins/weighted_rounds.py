@@ -40,7 +40,7 @@ def _strengths(indptr: Array, weights: Array) -> tuple[Array, float]:
     exponent = 62 - _bit_width(max_degree) - math.frexp(weights[indptr[0] : indptr[-1]].max())[1]
     cautious = _sum_rows(indptr, weights, math.ldexp(1.0, min(exponent, 1022)))
     spare_bits = 62 - _bit_width(cautious.max() + max_degree)
-    if spare_bits > 4:
+    if spare_bits > 8:
         exponent += spare_bits
     scale = math.ldexp(1.0, min(exponent, 1022))
     return _sum_rows(indptr, weights, scale), scale
