@@ -6,12 +6,13 @@ INSTALL := $(BIN)/python -m pip install --quiet
 KERNELS := $(filter-out cpp/python/%,$(wildcard cpp/*/*.cpp))
 CHECKS := $(basename $(wildcard tests/cpp/*/*_check.cpp))
 FUZZERS := $(basename $(wildcard tests/cpp/*/*_fuzz.cpp))
-CPP_FILES := $(wildcard cpp/*/*pp tests/cpp/*pp tests/cpp/*/*pp)
-TEST_CXXFLAGS := -std=c++20 -O1 -g1 -Wall -Wextra -Werror -pthread -Icpp -Itests/cpp -MMD -MP \
-	-fno-sanitize-recover=all
+CPP_FILES := $(wildcard cpp/*/*pp tests/cpp/*pp tests/cpp/*/*pp benchmarks/suite/*pp)
+CHECK_CXXFLAGS := -std=c++20 -Wall -Wextra -Werror -Icpp -MMD -MP
+TEST_CXXFLAGS := $(CHECK_CXXFLAGS) -O1 -g1 -pthread -Itests/cpp -fno-sanitize-recover=all
+CROSS_TARGETS := aarch64-macos.11.0 x86_64-windows-gnu
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint sanitize fuzz bench paper-timing
+.PHONY: demo test lint sanitize cross fuzz bench paper-timing
 
 demo: $(VENV)/.package
 	$(BIN)/fastdhc demo
@@ -30,6 +31,9 @@ lint: $(VENV)/.test $(VENV)/.group-lint
 in_area = $(filter tests/cpp/$(AREA)%,$(1))
 sanitize: $(foreach build,address thread,$(patsubst %,build/$(build)/%.run,$(call in_area,$(CHECKS))))
 fuzz: $(patsubst %,build/fuzzer/%.run,$(call in_area,$(FUZZERS)))
+
+# Compiles the kernels for the platforms that have wheels and no tests here. Nothing is run.
+cross: $(foreach target,$(CROSS_TARGETS),$(KERNELS:%.cpp=build/$(target)/%.o))
 
 bench: $(VENV)/.test $(VENV)/.group-bench
 	$(BIN)/asv machine --yes
@@ -86,4 +90,14 @@ endef
 $(eval $(call instrumented,address,$(CXX) -fsanitize=address -fsanitize=undefined,$(CHECKS)))
 $(eval $(call instrumented,thread,$(CXX) -fsanitize=thread,$(CHECKS)))
 $(eval $(call instrumented,fuzzer,clang++ -fsanitize=fuzzer -fsanitize=address -fsanitize=undefined,$(FUZZERS)))
+
+define cross_compiled
+build/$(1)/%.o: %.cpp | $(VENV)/.group-cross
+	@mkdir -p $$(@D)
+	$(BIN)/python -m ziglang c++ -target $(1) $(CHECK_CXXFLAGS) -Wno-unused-command-line-argument \
+		-O0 -g0 -fno-sanitize=all -c $$< -o $$@
+endef
+
+$(foreach target,$(CROSS_TARGETS),$(eval $(call cross_compiled,$(target))))
+
 -include $(wildcard build/*/cpp/*/*.d build/*/tests/cpp/*/*.d)

@@ -36,3 +36,18 @@ def test_threads(monkeypatch):
 def test_bad_settings(options):
     with pytest.raises(fastdhc.InputError, match=next(iter(options))):
         fastdhc.dhce(nx.path_graph(3), **options)
+
+
+@pytest.mark.parametrize("names", [("avx9",), ("portable", "sprase")])
+def test_an_unknown_instruction_set_or_kernel_is_an_error(core, names):
+    with pytest.raises(ValueError, match=names[-1]):
+        core.Backend(*names)
+
+
+def test_numba_needs_no_cache_folder():
+    jit = pytest.importorskip("fastdhc._backends.twins.jit")
+    # Numba finds no folder for a function that has no file, as for one on a read-only disk.
+    add_one = eval("lambda x: x + 1")
+    with pytest.raises(RuntimeError, match="no locator"):
+        jit.numba.njit(add_one, cache=True)
+    assert jit.kernel(add_one)(1) == 2

@@ -9,8 +9,8 @@ from fastdhc._estimator import GraphEstimator
 from fastdhc._util.errors import require_integer
 from fastdhc._util.limits import check_automatic_width
 from fastdhc._util.types import Array, Graphs
-from fastdhc.dhc.functions import column_names, count_rounds, embed_after
-from fastdhc.dhc.modes import with_mode
+from fastdhc.dhc.functions import column_names, count_rounds, embed_batch
+from fastdhc.dhc.modes import check_direction, with_mode
 
 
 class DHCE(GraphEstimator):
@@ -55,6 +55,7 @@ class DHCE(GraphEstimator):
         """Fix the width. `X` is whatever `as_batch` takes, and `y` is ignored."""
         batch = self._graphs_to_fit(X, annotated=False, **self._own_options())
         if self.width is not None:
+            check_direction(batch, self.mode)
             self.width_ = require_integer("width", self.width, 1)
             return self
         longest = count_rounds(batch, self.n_threads, self.backend, self.mode)
@@ -66,12 +67,12 @@ class DHCE(GraphEstimator):
         """Return a float64 row of `width_` entropies for each graph."""
         check_is_fitted(self)
         batch = self._graphs_to_transform(X, annotated=False, **self._own_options())
-        return embed_after(0, batch, self.width_, self.n_threads, self.backend, self.mode)
+        return embed_batch(batch, self.width_, self.n_threads, self.backend, self.mode)
 
     def fit_transform(self, X: Graphs, y: object = None) -> Array:
         """Fit and transform in one pass."""
         batch = self._graphs_to_fit(X, annotated=False, **self._own_options())
-        embedding = embed_after(0, batch, self.width, self.n_threads, self.backend, self.mode)
+        embedding = embed_batch(batch, self.width, self.n_threads, self.backend, self.mode)
         self.width_ = embedding.shape[1]
         return embedding
 

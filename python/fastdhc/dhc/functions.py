@@ -59,9 +59,8 @@ def dhce(
     >>> fastdhc.dhce(nx.karate_club_graph()).round(4)
     array([[2.8572, 2.0514, 1.7259]])
     """
-    return embed_after(
-        0, _structure_of(graphs, options, mode, n_threads, backend), width, n_threads, backend, mode
-    )
+    batch = _structure_of(graphs, options, mode, n_threads, backend)
+    return embed_batch(batch, width, n_threads, backend, mode)
 
 
 def h_index(
@@ -147,22 +146,21 @@ def coreness(
         return kernels.coreness(network_of(batch, mode), threads, progress.of_kernel)
 
 
-def embed_after(
-    n_before: int,
+def embed_batch(
     batch: GraphBatch,
     width: int | None,
     n_threads: int | None,
     backend: str | None,
     mode: str | None = None,
 ) -> Array:
-    """As `dhce`, for a batch whose width `n_before` earlier rows would have to take too."""
+    """As `dhce`, for a batch."""
     if width is not None:
         width = require_integer("width", width, 1)
     n_graphs = len(batch)
 
     def allocate(longest: int) -> Array:
         if width is None:
-            limits.check_automatic_width(n_before + n_graphs, longest)
+            limits.check_automatic_width(n_graphs, longest)
         limits.check_result_size(n_graphs, width or longest, "lower width=, or use iter_dhce")
         return np.empty((n_graphs, width or longest))
 

@@ -9,15 +9,14 @@ from fastdhc.graphs.batch import GraphBatch
 MODES = ("in", "out", "all")
 
 
-def check_mode(mode: object) -> None:
-    """Refuse anything but None or one of MODES."""
+def _check_mode(mode: object) -> None:
     if mode is not None and mode not in MODES:
         raise InputError(f'mode={mode!r} is not usable: choose "in", "out" or "all"')
 
 
 def with_mode(options: dict[str, Any], mode: str | None) -> dict[str, Any]:
     """Return the input options that a mode calls for: it implies `directed=True`."""
-    check_mode(mode)
+    _check_mode(mode)
     if mode is None:
         return options
     if not options.get("directed", True):
@@ -25,9 +24,9 @@ def with_mode(options: dict[str, Any], mode: str | None) -> dict[str, Any]:
     return {**options, "directed": True}
 
 
-def network_of(batch: GraphBatch, mode: str | None) -> Network:
-    """Return what the kernels take. This is their one way in, so none can miss a weight or an arc."""
-    check_mode(mode)
+def check_direction(batch: GraphBatch, mode: str | None) -> None:
+    """Refuse a directed batch without a mode, and a mode for any other."""
+    _check_mode(mode)
     if batch.directed and mode is None:
         raise InputError(
             'the graphs are directed, so say which arcs count for a node: mode="in" for those that '
@@ -38,4 +37,9 @@ def network_of(batch: GraphBatch, mode: str | None) -> Network:
             f"mode={mode!r} needs direction, and this batch was made without: make it with "
             "directed=True, or leave out mode="
         )
+
+
+def network_of(batch: GraphBatch, mode: str | None) -> Network:
+    """Return what the kernels take. It is their one way in, so none can miss weights or arcs."""
+    check_direction(batch, mode)
     return Network(batch.csr, Mode[mode.upper()] if mode else Mode.UNDIRECTED, batch.weights)

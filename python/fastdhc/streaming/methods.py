@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from fastdhc._util.errors import require_integer
-from fastdhc.dhc.functions import column_names, embed_after
+from fastdhc.dhc.functions import column_names, embed_batch
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.results import Rows, SparseRows
@@ -42,7 +42,7 @@ class Entropies:
         return self.width is None
 
     def rows(self, batch: GraphBatch, options: InputOptions) -> Rows:
-        values = embed_after(0, batch, self.width, options.n_threads, options.backend, self.mode)
+        values = embed_batch(batch, self.width, options.n_threads, options.backend, self.mode)
         return graph_rows(batch, values)
 
     def column_names(self, width: int) -> Sequence[str]:
