@@ -25,6 +25,10 @@ def from_edges(n_nodes, sources, targets):
 
 
 def rmat(scale, edges_a_node=16):
+    return from_edges(1 << scale, *rmat_arcs(scale, edges_a_node))
+
+
+def rmat_arcs(scale, edges_a_node=16):
     """Graph500's Kronecker graph, with shuffled ids."""
     rng = np.random.default_rng(0)
     sources, targets = np.zeros((2, edges_a_node << scale), np.int32)
@@ -33,7 +37,7 @@ def rmat(scale, edges_a_node=16):
         sources = sources << 1 | (draw >= 0.76)
         targets = targets << 1 | ((draw >= 0.57) & (draw < 0.76) | (draw >= 0.95))
     ids = rng.permutation(1 << scale).astype(np.int32)
-    return from_edges(1 << scale, ids[sources], ids[targets])
+    return ids[sources], ids[targets]
 
 
 def uniform(n_nodes, n_edges):
