@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import networkx as nx
@@ -56,6 +57,8 @@ def test_pages(page, request, cli, study, monkeypatch):
         monkeypatch.setenv("FASTDHC_DATA", str(request.getfixturevalue("data")))
     monkeypatch.chdir(study.folder.parent)
     study.folder.rename("subjects")
+    if '"esol.csv"' in page.read_text():
+        shutil.copy(request.getfixturevalue("data") / "molecules" / "esol.csv", ".")
     namespace = {"__name__": "__main__"}
     for language, source in blocks(page):
         if language == "python":
