@@ -14,7 +14,8 @@ offset_t count_line_ends(std::string_view text) {
     const std::size_t end = std::min(begin + kBlock, text.size() - 1);
     std::uint8_t count = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      count += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));
+      const char c = text[i], next = text[i + 1];
+      count += (c == '\n') | ((c == '\r') & (next != '\n'));
     }
     total += count;
   }

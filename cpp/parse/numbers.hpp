@@ -20,9 +20,9 @@ FASTDHC_INLINE inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 // The read_ functions read the number that starts at `at`, and return where it ends, or nullptr if
 // none starts there.
 
-// Reads [-]digits[.digits][e[+-]digits] with strtod, which knows the locale by its decimal point
-// alone: it is given the digits without one, and an exponent that makes up for it. This serves
-// numerals out of range, and libraries that have no from_chars for floats, such as macOS's.
+// Reads [-]digits[.digits][e[+-]digits] where from_chars cannot: out of range, or with a library
+// that has none for floats, such as macOS's. strtod knows the locale by its decimal point alone, so
+// it is given the digits without one, and an exponent that makes up for it.
 const char* read_numeral_by_strtod(const char* at, const char* end, double& value);
 
 // The same, at the library's best speed. It may also read "inf", and may refuse what is out of
