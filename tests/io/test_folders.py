@@ -25,6 +25,7 @@ def test_natural_order_and_hidden_files(tmp_path):
     [
         ("README.txt", "1 2\n2 3\n3 1\n"),
         ("scan.nii", TRIANGLE),
+        ("participants.tsv", "participant_id\tage\nsub-01\t20\nsub-02\t31\n"),
         ("out.csv", "name,dhce_0\nalpha.csv,0.0\n"),
         ("groups.csv", "subject,group\nalpha,ASD\nbeta,HC\n"),
     ],

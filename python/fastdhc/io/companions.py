@@ -21,6 +21,8 @@ def refuse_companion(source: Source, table: Table) -> None:
     top = table.header or (table.head[0] if table.head else None)
     if top and is_own_header(top):
         raise NotAGraphError(f"{source.label}: is a table of results, not a graph; leave it out")
+    if source.in_folder and split_extension(source.path.name)[0] == "participants":
+        raise NotAGraphError(f"{source.label}: lists the participants; name it, if it is a graph")
     if source.in_folder and (column := _column_of_files(source, table)) is not None:
         raise NotAGraphError(
             f"{source.label}: is a table about the files beside it, which its column "
