@@ -48,6 +48,7 @@ struct Atom {
   Element element;
   bool aromatic;
   bool bare;  // has no brackets, so that its hydrogens are implicit
+  bool beside_aromatic;
   std::int16_t charge;
   std::int16_t hydrogens;
   std::int16_t valence;  // the orders of its bonds, and its hydrogens in brackets
@@ -75,6 +76,7 @@ class Molecule {
     atom.element = element;
     atom.aromatic = aromatic;
     atom.bare = true;
+    atom.beside_aromatic = false;
     atom.charge = 0;
     atom.hydrogens = atom.valence = atom.degree = 0;
     std::fill_n(atom.neighbours, kUsualBonds, 0);  // so many may be read, whatever the degree
@@ -121,8 +123,8 @@ class Molecule {
     for (Atom& atom : std::span(atoms_.data(), n_atoms_)) {
       int implicit = atom.bare ? kImplicitHydrogens(atom.element, atom.aromatic, atom.valence) : 0;
       if (implicit == ImplicitHydrogens::kImpossible) implicit = hydrogens_of_ligand(atom);
-      if (atom.aromatic & (atom.degree < 2)) {
-        throw Refusal{atom.position, "is an aromatic atom outside a ring"};
+      if (atom.aromatic & ((atom.degree < 2) | !atom.beside_aromatic)) {
+        throw Refusal{atom.position, "is an aromatic atom outside an aromatic ring; a metal needs brackets"};
       }
       atom.hydrogens += implicit;
       atom.valence += implicit;
@@ -155,6 +157,8 @@ class Molecule {
     atoms_[v].valence += bond.second;
     if (bond.first > 1) multiple_bonds_.push_back({u, v, bond.first});
     if (bond.aromatic) atoms_[u].aromatic = atoms_[v].aromatic = true;
+    atoms_[u].beside_aromatic |= atoms_[v].aromatic;
+    atoms_[v].beside_aromatic |= atoms_[u].aromatic;
   }
 
   // A hydrogen stays an atom only if it is charged, alone, or bridges two atoms.

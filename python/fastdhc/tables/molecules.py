@@ -42,7 +42,7 @@ class Annotator(Generic[Field]):
     """Turns the fields that the options ask for into columns of graphs, part after part.
 
     `find(name, option)` returns the field that an option names. The first part that has targets
-    decides whether they are numbers or text.
+    decides, by its majority, whether they are numbers or text.
     """
 
     def __init__(
@@ -77,19 +77,19 @@ class Annotator(Generic[Field]):
     def _targets(self, records: Records, texts: Array) -> Array:
         distinct, codes = by_first_mention(texts.tolist())
         values = [to_number(text.encode(errors="replace"), self._decimal) for text in distinct]
-        if None in values and self._has_numbers:
-            word = values.index(None)
-            raise InputError(
-                f"{records.name_row(int(np.argmax(codes == word)))}: the target "
-                f"{distinct[word][:40]!r} is not a number, as those above it are; mend it, or "
-                "leave the cell empty"
-            )
-        if None in values or self._has_numbers is False:
-            self._has_numbers = False
+        numbers = np.array(values, float)  # NaN for a word too
+        is_word = np.array([value is None for value in values], bool)[codes]
+        n_numbers = np.count_nonzero(~np.isnan(numbers[codes]))
+        if self._has_numbers is None and (n_numbers or is_word.any()):
+            self._has_numbers = bool(n_numbers > np.count_nonzero(is_word))
+        if self._has_numbers is False:
             return texts
-        numbers = np.array(values, float)
-        if not np.isnan(numbers).all():
-            self._has_numbers = True
+        if is_word.any():
+            row = int(is_word.argmax())
+            raise InputError(
+                f"{records.name_row(row)}: the target {texts[row][:40]!r} is not a number, as "
+                "most others are; mend it, or leave it empty"
+            )
         if (np.abs(numbers) < _EXACT_FLOATS).all() and (numbers == np.floor(numbers)).all():
             return numbers.astype(np.int64)[codes]
         return numbers[codes]
