@@ -133,6 +133,7 @@ def test_matrix_market_agrees_with_scipy(tmp_path, symmetry, convert):
         ("a.net", "*Vertices 3\n*Edges\n1 2 1,5\n", "line 3, column 3: '1,5' is not a number"),
         ("a.net", "*Vertices 3\r1 a\r*Edges\r1 4\r", "line 4: there is no node 4"),
         ("a.net", "*Vertices 3\n*Events\n", r"line 2: cannot use a section \*events"),
+        ("a.net", "*Vertices 3\n1 2\n1 3\n", "vertex 1 has several lines"),
         ("a.net", "*Vertices 2\n*Matrix\n0 1\n", "1 rows for 2 vertices"),
         ("a.net", "*Vertices 99999999\n*Matrix\n0 1\n", "far shorter"),
         ("a.net", "*Vertices 99999999999\n*Edges\n1 2\n", "past the limit"),

@@ -18,7 +18,9 @@ from fastdhc.io.parsing import Dialect, Rest, Role, parse_table
 from fastdhc.io.source import Source
 
 SIGNATURE = (
-    rb"(?:\xef\xbb\xbf)?%[ \t]*(sym|asym|bip)\b[ \t]*(\w*)[^\r\n]*"
+    rb"(?:\xef\xbb\xbf)?%[ \t]*"
+    rb"(?=bip\b|a?sym[ \t]*(?:[\r\n]|positive|dynamic|\w*weighted|\w*signed))"  # not "% sym matrix"
+    rb"(sym|asym|bip)[ \t]*(\w*)[^\r\n]*"
     rb"(?:\s+%[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*(?=[\r\n]))?"
 )
 _ROLES = (Role.INTEGER, Role.INTEGER, Role.NUMBER)

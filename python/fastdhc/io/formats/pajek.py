@@ -63,10 +63,10 @@ def read_pajek(source: Source, options: InputOptions) -> Iterator[Draft]:
     for section in _sections(text):
         if section.kind in ("network", *_BESIDE_NETWORKS):
             is_in_network = section.kind == "network"
-        elif is_in_network and section.kind == "vertices":
-            networks.append([section])
-        elif is_in_network:
+        elif section.kind != "vertices":
             networks[-1].append(section)
+        elif is_in_network:  # a partition or a vector has a *Vertices line of its own
+            networks.append([section])
     for number, (vertices, *others) in enumerate(networks):
         draft = _draft(source.label, vertices, others, options)
         draft.first_graph = number
@@ -116,6 +116,11 @@ def _names(where: str, section: _Section, n_nodes: int, options: InputOptions) -
     if table.n_rows == 0:
         return names
     nodes = numbered.positions_of(where, table.integers[:, 0], n_nodes, Lines(*table.lines).line_of)
+    if (uses := np.bincount(nodes)).max() > 1:
+        raise InputError(
+            f"{where}: vertex {uses.argmax() + 1} has several lines under *Vertices; keep one, or "
+            "if those lines are edges, put *Edges above them"
+        )
     codes, labels = table.keys[0].codes[0], table.keys[0].names
     if labels.dtype == object:
         labelled = (labels != "")[codes]
