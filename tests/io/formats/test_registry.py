@@ -46,7 +46,9 @@ def test_foreign_formats_are_refused_by_name(tmp_path, name, content, message):
         read(tmp_path / name)
 
 
-@pytest.mark.parametrize("first_line", ["graph graph", "p q", "t v", "c d", "dl n", "{a} {b}", "% sym links\na b"])
+@pytest.mark.parametrize(
+    "first_line", ["graph graph", "p q", "t v", "c d", "dl n", "{a} {b}", "% sym links\na b"]
+)
 def test_names_of_nodes_are_no_signature(read_text, first_line):
     batch = read_text("a.edges", f"{first_line}\np x\nx y\ny p\n", header=False)
     assert {"x", "y", *first_line.split()[-2:]} <= set(batch.node_names)
