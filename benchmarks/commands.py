@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -18,16 +19,22 @@ def best_seconds(arguments, environment=None):
     return min(times)
 
 
+def compared(arguments, seconds, beside):
+    try:
+        other = best_seconds(arguments, os.environ | {"PYTHONPATH": str(beside.resolve())})
+    except subprocess.CalledProcessError:
+        return "fails", ""
+    return duration(other), ratio(other / seconds)
+
+
 def main(names, folder, beside):
     print_header("command", "time", *(["other version", "gain"] if beside else []))
     for name in names:
         arguments = commands.prepared(name, folder)
         seconds = best_seconds(arguments)
-        if beside:
-            other = best_seconds(arguments, os.environ | {"PYTHONPATH": str(beside.resolve())})
-            print_row(name, duration(seconds), duration(other), ratio(other / seconds))
-        else:
-            print_row(name, duration(seconds))
+        print_row(
+            name, duration(seconds), *(compared(arguments, seconds, beside) if beside else [])
+        )
 
 
 if __name__ == "__main__":

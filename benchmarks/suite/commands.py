@@ -1,9 +1,11 @@
 """Command lines on small and large inputs, and the files that they read."""
 
+import gzip
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 
 import networkx as nx
 import numpy as np
@@ -24,10 +26,13 @@ COMMANDS = {
     "profile of NCI1, .npz": "embed {tu/NCI1} --method profile -o out.npz",
     "profile of 50,000 graphs": "embed {50k.g6} --method profile -o out.csv",
     "profile of 50,000 graphs, .npz": "embed {50k.g6} --method profile -o out.npz",
+    "1M molecules, .npy": "embed {1M.smi} -o out.npy",
+    "profile of 1M molecules, .npz": "embed {1M.smi} --method profile -o out.npz",
     "info of NCI1": "info {tu/NCI1}",
     "info of 10M edges": "info {10M.txt}",
     "embed 10M edges": "embed {10M.txt}",
     "nodes of 10M edges": "nodes {10M.txt} -o out.csv",
+    "top nodes of 10M edges": "nodes {10M.txt} --top 10",
     "all rounds of 10M edges": "nodes {10M.txt} --all-rounds -o out.csv",
     "nodes of NCI1": "nodes {tu/NCI1} -o out.csv",
     "convert 10M edges": "convert {10M.txt} -o converted",
@@ -42,6 +47,14 @@ def write_graph6(path, n_graphs):
     graphs = inputs.to_networkx(inputs.molecules(10_000))
     lines = b"".join(nx.to_graph6_bytes(graph, header=False) for graph in graphs)
     path.write_bytes(lines * (n_graphs // 10_000))
+
+
+def write_smiles(path):
+    """ChEMBL's 78,000 molecules, again and again."""
+    lines = gzip.decompress(inputs.data_path("molecules/chembl.smi.gz").read_bytes()).splitlines(
+        True
+    )
+    path.write_bytes(b"".join(islice(cycle(lines), 10**6)))
 
 
 def write_edges(path):
@@ -73,6 +86,7 @@ FILES = {
     "tiny": write_tiny_files,
     "50k.g6": lambda path: write_graph6(path, 50_000),
     "1M.g6": lambda path: write_graph6(path, 10**6),
+    "1M.smi": write_smiles,
     "10M.txt": write_edges,
 }
 

@@ -33,15 +33,16 @@ def test_a_graph_of_one_round(cli, tmp_path):
     assert cli("nodes", tmp_path, "--all-rounds").stdout.splitlines()[1] == "g.csv,A,2,2,2,2"
 
 
+@pytest.mark.parametrize("file", ["", "s23.csv"])
 @pytest.mark.parametrize("n", [1, 5, 10**30])
-def test_top(cli, study, n):
+def test_top(cli, study, file, n):
     def rank(row):
         return [-int(row[column]) for column in ("coreness", "h_index", "degree")]
 
-    everything, expected = table_of(cli("nodes", study.folder, "--all-rounds")), []
+    everything, expected = table_of(cli("nodes", study.folder / file, "--all-rounds")), []
     for name in dict.fromkeys(row["graph"] for row in everything):
         expected += sorted((row for row in everything if row["graph"] == name), key=rank)[:n]
-    assert table_of(cli("nodes", study.folder, "--all-rounds", "--top", n)) == expected
+    assert table_of(cli("nodes", study.folder / file, "--all-rounds", "--top", n)) == expected
 
 
 def test_weighted(cli, tmp_path):

@@ -100,6 +100,7 @@ def test_advice_can_be_pasted(parsed, keywords):
             "give --density or --threshold, or --header or --no-header",
         ),
         ("choose ends=(a, b); pass skip_bad=True", "choose --ends a,b; pass --skip-bad"),
+        ('pass timeseries="columns" or "rows".', "pass --timeseries columns or rows."),
         ("width=3 is not of this command", None),
         ("runs/density=0.1/a.csv: the cell 'weight=3'", None),
         ("threshold=2: is an empty folder", None),

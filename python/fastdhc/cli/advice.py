@@ -15,6 +15,7 @@ _SINGLE = rf"{_TEXT} | True | False | -?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
 _SEVERAL = rf"[(\[] (?: (?:{_SINGLE} | \w+) ,? [ ]? )+ [)\]]"
 _KEYWORD = re.compile(
     rf"""(?<![^\s(`]) (?P<name>[a-z_]+) = (?P<value>{_SINGLE} | {_SEVERAL} | [A-Z_]+ | \.\.\.)?
+    (?P<other_choices> (?: (?:,|,?[ ]or) [ ] "\w+" )* )
     (?= [.,:;?)`]* (?:\s|\Z) )""",
     re.VERBOSE,
 )
@@ -27,24 +28,27 @@ def for_the_shell(message: str, command: click.Command, arguments: Sequence[str]
     """
     options = {option.name: option for option in command.params if isinstance(option, click.Option)}
     flags = {flag for option in options.values() for flag in option.opts + option.secondary_opts}
-    typed = [argument for argument in arguments if not argument.startswith("-")]
+    typed = [word for word in arguments if word in message and not word.startswith("-")]
 
     def respell(found: re.Match[str]) -> str:
-        option = options.get(found["name"])
-        if option is None or any(
-            found[0] in word and word in message for word in typed if found["value"]
-        ):
+        option, value = options.get(found["name"]), found["value"]
+        if option is None or (value and any(found[0] in word for word in typed)):
             return found[0]
-        flag = max(option.opts, key=len)
-        if found["value"] is None:
-            return " or ".join([flag, *option.secondary_opts])
-        if found["value"] == "True":
-            return flag
-        if found["value"] == "False":
-            return f"--no-{flag[2:]}" if f"--no-{flag[2:]}" in flags else f"no {flag}"
-        return f"{flag} {_as_word(found['value'], option)}"
+        return _as_option(option, value, flags) + found["other_choices"].replace('"', "")
 
     return _KEYWORD.sub(respell, message)
+
+
+def _as_option(option: click.Option, value: str | None, flags: set[str]) -> str:
+    flag = max(option.opts, key=len)
+    negated = f"--no-{flag.removeprefix('--')}"
+    if value is None:
+        return " or ".join([flag, *option.secondary_opts])
+    if value == "True":
+        return flag
+    if value == "False":
+        return negated if negated in flags else f"no {flag}"
+    return f"{flag} {_as_word(value, option)}"
 
 
 def _as_word(source: str, option: click.Option) -> str:

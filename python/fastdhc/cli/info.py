@@ -20,6 +20,8 @@ def info(paths: tuple[Path, ...], list_all: bool, **given: Any) -> None:
     """Say what PATHS hold, as it is read. Without them, describe the backend and the build."""
     keywords = options.for_reading(given)
     if not paths:
+        if keywords.keys() - {"backend"} or list_all:
+            raise click.UsageError("these options are for reading: give a file or a folder too")
         _show_facts(_build(keywords.get("backend")))
         return
     from fastdhc.cli.survey import EmptyRegions, Survey

@@ -35,9 +35,8 @@ class ReportingGroup(click.Group):
         except KeyboardInterrupt:
             note("Interrupted.")
             ctx.exit(_INTERRUPTED)
-        except click.ClickException as error:
-            error.message = printable_lines(error.message)
-            raise
+        except click.UsageError as error:
+            raise click.UsageError(printable_lines(error.format_message()), error.ctx) from error
         except InputError as error:
             explanations = ctx.meta.get(_EXPLANATIONS, {})
             notes = [text for name, text in explanations.items() if f"{name}=" in str(error)]

@@ -1,5 +1,6 @@
 """Where a result goes: checked before the work begins, so that no file of the user's is lost."""
 
+import os
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -66,6 +67,10 @@ def check_output(
             )
     if not is_stream(output):
         check_writable(output)
+        if not os.access(folder := output.resolve().parent, os.W_OK):
+            raise click.UsageError(
+                f"cannot write {output}: choose a folder other than {folder}, which is missing or read-only"
+            )
 
 
 def check_shape(output: Path | None, shape: tuple[int, int], inputs: Iterable[Path]) -> None:

@@ -40,7 +40,7 @@ class NodeValues:
         node_names, counts = batch.node_names, batch.n_nodes
         if self.top is not None:
             counts = np.minimum(counts, min(self.top, len(node_names)))
-            chosen = _ranked(batch, blocks[:3])[ranges(batch.graph_offsets[:-1], counts)]
+            chosen = _innermost(batch, counts, *(block[0] for block in blocks[:3]))
             node_names, blocks = node_names[chosen], [block[:, chosen] for block in blocks]
         keys = {"graph": _repeated(batch.names, counts), "node": node_names}
         if batch.requested_density is not None:
@@ -52,10 +52,16 @@ class NodeValues:
         return summary + [f"round_{order}" for order in range(width - len(summary))]
 
 
-def _ranked(batch: GraphBatch, summary: list[Array]) -> Array:
-    """Order each graph's nodes by falling coreness, then H-index, then degree."""
-    graph_of_node = _repeated(np.arange(len(batch)), batch.n_nodes)
-    return np.lexsort([*(-values[0] for values in summary), graph_of_node])
+def _innermost(
+    batch: GraphBatch, counts: Array, degree: Array, h_index: Array, core: Array
+) -> Array:
+    """Return so many nodes of each graph, by falling coreness, then H-index, then degree."""
+    nodes = np.arange(len(core))
+    if len(batch) == 1 and counts[0]:  # spares a huge graph nearly all of the sort
+        nodes = nodes[core >= np.partition(core, -counts[0])[-counts[0]]]
+    graphs = np.searchsorted(batch.graph_offsets, nodes, "right")
+    ranked = nodes[np.lexsort([-degree[nodes], -h_index[nodes], -core[nodes], graphs])]
+    return ranked[ranges(batch.graph_offsets[:-1], counts)]
 
 
 def _repeated(values: Array, counts: Array) -> Array:
