@@ -15,6 +15,7 @@ from fastdhc.graphs.molecules import Records, SmilesPart, pack_smiles
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables import vocabulary
 from fastdhc.tables.column_table import ColumnTable, as_text
+from fastdhc.tables.schema import MoleculeSchema, recognise
 from fastdhc.tables.table import Table
 
 Field = TypeVar("Field")  # how a source tells its columns apart
@@ -95,6 +96,14 @@ class Annotator(Generic[Field]):
         return numbers[codes]
 
 
+def smiles_column(table: Table, options: InputOptions) -> int | None:
+    """Return the column of SMILES, or None for another table, of whose body nothing is read."""
+    if options.smiles is None and not any(map(vocabulary.names_smiles, table.header or ())):
+        return None
+    schema = recognise(table, options)
+    return schema.smiles if isinstance(schema, MoleculeSchema) else None
+
+
 def annotator_of(
     table: Table, smiles: int, options: InputOptions, decimal: str = "."
 ) -> Annotator[int]:
@@ -109,7 +118,7 @@ def annotator_of(
 def split_columns(
     table: ColumnTable, smiles: int, options: InputOptions, file_name: str | None
 ) -> Iterator[SmilesPart]:
-    """Cut a Parquet file into parts of bounded size. A table in memory is one part."""
+    """Cut a table into the parts in which it gives its columns."""
     annotator = annotator_of(table, smiles, options)
     others = sorted(set(annotator.fields.values()))
     first_row = 0

@@ -7,10 +7,8 @@ from fastdhc.graphs.options import InputOptions
 from fastdhc.io.delimited.table import TextTable
 from fastdhc.io.parsing import Role
 from fastdhc.io.source import Source
-from fastdhc.tables import vocabulary
 from fastdhc.tables.column_table import ColumnTable
-from fastdhc.tables.molecules import annotator_of, split_columns
-from fastdhc.tables.schema import MoleculeSchema, recognise
+from fastdhc.tables.molecules import annotator_of, smiles_column, split_columns
 from fastdhc.tables.table import Table
 
 PART_BYTES = 1 << 20
@@ -19,19 +17,17 @@ PART_BYTES = 1 << 20
 def split_molecules(
     source: Source, table: Table, options: InputOptions
 ) -> Iterator[SmilesPart] | None:
-    """Return the parts of a table of molecules, or None for another table, of which none is read."""
-    if options.smiles is None and not any(map(vocabulary.names_smiles, table.header or ())):
-        return None
-    schema = recognise(table, options)
-    if not isinstance(schema, MoleculeSchema):
+    """Return the parts of a table of molecules, or None for another table."""
+    smiles = smiles_column(table, options)
+    if smiles is None:
         return None
     if isinstance(table, ColumnTable):
-        return split_columns(table, schema.smiles, options, source.name)
+        return split_columns(table, smiles, options, source.name)
     assert isinstance(table, TextTable)
-    return split_text(source, table, schema.smiles, options)
+    return _split_text(source, table, smiles, options)
 
 
-def split_text(
+def _split_text(
     source: Source, table: TextTable, smiles: int, options: InputOptions
 ) -> Iterator[SmilesPart]:
     annotator = annotator_of(table, smiles, options, table.dialect.decimal)
