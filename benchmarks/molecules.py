@@ -12,6 +12,7 @@ from rdkit import Chem, RDLogger
 from rdkit.Chem import rdFingerprintGenerator
 
 import fastdhc
+from benchmarks.isolation import capped
 from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
 from benchmarks.suite import inputs, molecule_files
 from tests.molecules import plain, plain_rdkit
@@ -75,8 +76,8 @@ def stream(folder, n_molecules):
     print_header("input", "molecules", "`fastdhc embed`", "peak memory")
     for name in _STREAMS:
         path = folder / f"{n_molecules}-{name}"
-        if not path.exists():
-            molecule_files.write_repeated(path, n_molecules)
+        if not path.exists():  # in a process of its own, since a child inherits the peak memory
+            capped(partial(molecule_files.write_repeated, path, n_molecules))
         command = [sys.executable, "-m", "fastdhc", "embed", path, "-o", folder / "rows.parquet"]
         start = time.perf_counter()
         _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
