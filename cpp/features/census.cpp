@@ -11,7 +11,7 @@ namespace {
 class alignas(kCacheLine) Register {
  public:
   struct Entry {
-    offset_t n_graphs;
+    index_t n_graphs;
     index_t last_graph;  // by its first node, which only a graph without types shares
     index_t witness;
   };
@@ -27,11 +27,15 @@ class alignas(kCacheLine) Register {
         });
   }
 
-  void take_in(const Register& other, Splitter& splitter) {
+  // Passes over types that are new here, and occur in fewer than `min_graphs` graphs there.
+  void take_in(const Register& other, offset_t min_graphs, Splitter& splitter) {
     for (index_t theirs = 0; theirs < other.index_.size(); ++theirs) {
       const Entry& entry = other.entries_[theirs];
-      const index_t ours = number_of(other.index_.key(theirs), entry.witness);
-      entries_[ours].n_graphs += entry.n_graphs;
+      const type_t type = other.index_.key(theirs);
+      if (entry.n_graphs >= min_graphs || index_.find(type) != KeyIndex::kAbsent) {
+        const index_t ours = number_of(type, entry.witness);
+        entries_[ours].n_graphs += entry.n_graphs;
+      }
       splitter.spend(1);
     }
   }
@@ -60,7 +64,7 @@ class alignas(kCacheLine) Register {
   }
 
   TypeWalk walk_;
-  KeyIndex index_;
+  KeyIndex index_{3};
   std::vector<Entry> entries_;
 };
 
@@ -80,9 +84,10 @@ Census take_census(const Batch& batch, const Settings& settings, const Typing& t
   });
   // Merges in pairs, so that many threads do not leave one with all the merging.
   for (int gap = 1; gap < pool.size(); gap *= 2) {
+    const offset_t needed = 2 * gap >= pool.size() ? min_graphs : 0;  // only the last knows all
     pool.run((pool.size() + gap - 1) / (2 * gap), [&](offset_t pair, int worker) {
       Splitter splitter = Splitter::alone(pool, worker);
-      registers[2 * gap * pair].take_in(registers[2 * gap * pair + gap], splitter);
+      registers[2 * gap * pair].take_in(registers[2 * gap * pair + gap], needed, splitter);
     });
   }
   return registers[0].census(min_graphs);

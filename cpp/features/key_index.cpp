@@ -11,10 +11,14 @@ index_t KeyIndex::add_new(std::uint64_t key, std::size_t slot) {
   }
   slots_[slot] = size();
   keys_.push_back(key);
-  if (kSlotsAKey * size() > std::ssize(slots_)) {
+  if (slots_a_key_ * size() > std::ssize(slots_)) {
     slots_.assign(2 * slots_.size(), kAbsent);
     --shift_;
-    for (index_t number = 0; number < size(); ++number) slots_[slot_of(this->key(number))] = number;
+    for (index_t number = 0; number < size(); ++number) {
+      std::size_t free = first_slot(this->key(number));  // the keys are distinct
+      while (slots_[free] != kAbsent) free = next_slot(free);
+      slots_[free] = number;
+    }
   }
   return size() - 1;
 }

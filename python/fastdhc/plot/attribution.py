@@ -72,8 +72,9 @@ def attribution(
 
     ax.add_collection(LineCollection(list(points[ends]), colors="0.35", linewidths=1.2, zorder=1))
     limit = np.abs(values).max() or 1
+    xs, ys = points.T
     discs = ax.scatter(
-        *points.T, diameter**2, values, cmap="RdBu_r", vmin=-limit, vmax=limit, ec="0.35", lw=0.6
+        xs, ys, diameter**2, values, cmap="RdBu_r", vmin=-limit, vmax=limit, ec="0.35", lw=0.6
     )
     ax.figure.colorbar(discs, ax=ax, shrink=0.7)
     if (font := 0.36 * diameter) >= _MIN_FONT:

@@ -9,12 +9,14 @@ BIN_STARTS = np.r_[np.arange(_EXACT), np.ceil(2 ** np.arange(4, 31.1, 0.25))].as
 
 
 def binned(values: Array) -> Array:
-    """Return the bin of each int32 value, as int32."""
+    """Return the bin of each value, in an array of the same type."""
     highest = int(values.max(initial=0))
     if highest <= _EXACT:
         return values
     bin_of = np.searchsorted(BIN_STARTS, np.arange(highest + 1), side="right") - 1
-    return bin_of.astype(np.int32)[values]
+    bins, large = values.copy(), values > _EXACT
+    bins[large] = bin_of[values[large]]
+    return bins
 
 
 def bin_in_words(number: int, to: str = " to ") -> str:

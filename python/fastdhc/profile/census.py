@@ -90,7 +90,7 @@ class Census:
             self._candidates = replace(self._candidates, keys=keys)
 
     def _add(self, graphs: TypedGraphs, is_only: bool) -> None:
-        self._n_graphs_with_nodes += np.count_nonzero(graphs.batch.n_nodes)
+        self._n_graphs_with_nodes += int(np.count_nonzero(graphs.batch.n_nodes))
         keys, n_graphs, witnesses = graphs.census(self._min_graphs if is_only else 1)
         known, positions = self._candidates.find(keys)
         self._n_graphs[positions] += n_graphs[known]

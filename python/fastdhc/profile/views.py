@@ -27,7 +27,8 @@ _LABELLED = 1 << (PREFIX_SHIFT - 1)
 
 def node_and_edge_views(labelled: bool) -> tuple[list[View], list[View]]:
     """Return the views without the label, and if asked also with it."""
-    nodes, edges = [], []
+    nodes: list[View] = []
+    edges: list[View] = []
     for number, rows in enumerate(_ROWS):
         bare = View(number << PREFIX_SHIFT, sum(2 << row for row in rows))
         views = nodes if number < len(_OF_NODES) else edges

@@ -28,10 +28,10 @@ int main() {
   verify(empty, 1, 0, extremes);
   empty.add(0, {});
   verify(empty, 1, 0, extremes);
-  for (int graph = 0; graph < 1800; ++graph) add_random_graph(small, up_to(24), up_to(36));
-  verify(small, 2, 5, extremes);
+  for (int graph = 0; graph < 2700; ++graph) add_random_graph(small, up_to(24), up_to(36));
+  verify(small, 3, 5, extremes);
   add_random_graph(large, 380, 200000);
   add_random_graph(large, 30, 40);
-  verify(large, 2, 1, up_to);
+  verify(large, 2, 2, up_to);
   std::puts("Refining and counting agree with their definitions.");
 }
