@@ -7,7 +7,8 @@ KERNELS := $(filter-out cpp/python/%,$(wildcard cpp/*/*.cpp))
 CHECKS := $(basename $(wildcard tests/cpp/*/*_check.cpp))
 FUZZERS := $(basename $(wildcard tests/cpp/*/*_fuzz.cpp))
 CPP_FILES := $(wildcard cpp/*/*pp tests/cpp/*pp tests/cpp/*/*pp benchmarks/suite/*pp)
-CHECK_CXXFLAGS := -std=c++20 -Wall -Wextra -Werror -Icpp -MMD -MP
+# Kernels join conditions with & and | on purpose, to spare a branch.
+CHECK_CXXFLAGS := -std=c++20 -Wall -Wextra -Werror -Wno-bitwise-instead-of-logical -Icpp -MMD -MP
 TEST_CXXFLAGS := $(CHECK_CXXFLAGS) -O1 -g1 -pthread -Itests/cpp -fno-sanitize-recover=all
 CROSS_TARGETS := aarch64-macos.11.0 x86_64-windows-gnu
 FUZZ_SECONDS ?= 60

@@ -225,8 +225,22 @@ def test_direction_is_never_ignored(function):
         function(chain)
     with pytest.raises(fastdhc.InputError, match='"in", "out" or "all"'):
         function(chain, mode="both")
-    with pytest.raises(fastdhc.InputError, match="directed=True"):
-        function(fastdhc.as_batch(chain, symmetrize=True), mode="in")
+
+
+def test_an_undirected_edge_is_two_arcs():
+    club = nx.karate_club_graph()
+    cores = fastdhc.coreness(club)
+    for graph in club, fastdhc.as_batch(club):
+        assert_array_equal(fastdhc.coreness(graph, mode="in"), cores)
+        assert_array_equal(fastdhc.coreness(graph, mode="all"), 2 * cores)
+
+
+def test_a_mode_needs_direction():
+    chain = nx.path_graph(4, nx.DiGraph)
+    for graph in chain, fastdhc.as_batch(chain, directed=True):
+        for options in {"directed": False}, {"symmetrize": True}:
+            with pytest.raises(fastdhc.InputError, match="direct"):
+                fastdhc.coreness(graph, mode="in", **options)
 
 
 def test_the_estimator_keeps_its_mode_and_weights(tmp_path):

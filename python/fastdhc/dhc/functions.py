@@ -208,6 +208,8 @@ def _structure_of(
     n_threads: int | None,
     backend: str | None,
 ) -> GraphBatch:
+    if type(graphs) is GraphBatch and not options and graphs.directed == (mode is not None):
+        return graphs
     keywords = with_mode(options, mode) | {"n_threads": n_threads, "backend": backend}
     return convert_objects(graphs, keywords, annotated=False)
 

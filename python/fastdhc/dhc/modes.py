@@ -34,8 +34,8 @@ def check_direction(batch: GraphBatch, mode: str | None) -> None:
         )
     if mode is not None and not batch.directed and len(batch):
         raise InputError(
-            f"mode={mode!r} needs direction, and this batch was made without: make it with "
-            "directed=True, or leave out mode="
+            f"mode={mode!r} needs direction, and these graphs have none: make them with "
+            "directed=True and without symmetrize=, or leave out mode="
         )
 
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from fastdhc._backends.interface.common import Csr, Report
-from fastdhc._util.types import Array
 
 STOP, ROUND = 0, 1  # positions in `signals`, which the calling thread watches
 
