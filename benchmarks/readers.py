@@ -1,7 +1,10 @@
 """From files and from objects to an embedding, beside the library call that only reads them."""
 
+import argparse
+import re
+import subprocess
+import sys
 import tempfile
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -10,102 +13,120 @@ import numpy as np
 
 import fastdhc
 from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
-from benchmarks.suite import inputs
+from benchmarks.suite import inputs, reading
+
+# A fresh process, whose peak is that of one call. Linux only.
+PEAK = """
+import re, sys, fastdhc
+def status(key):
+    return 1024 * int(re.search(key + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+read, dhce, before = fastdhc.read, fastdhc.dhce, status("VmRSS")
+graphs = read(sys.argv[1], **eval(sys.argv[2]))
+rows = dhce(graphs)
+names = graphs.node_names
+kept = sum(map(sys.getsizeof, names)) if names is not None and names.dtype == object else 0
+arrays = [graphs.indptr, graphs.indices, names, rows]
+print(status("VmHWM") - before - kept - sum(a.nbytes for a in arrays if a is not None))
+"""
+MEASURED_FOR_MEMORY = ["matrices", "ids.txt", "names.csv", "commas.csv", "graphs.g6"]
+TENFOLD = {
+    "edge list, 1M to 10M": ("ids-1M.txt", "ids.txt"),
+    "text names, 200,000 to 2M edges": ("names-200k.csv", "names.csv"),
+    "folder, 10 to 100 matrices": ("matrices-10", "matrices"),
+    "graph6, 100,000 to 1M graphs": ("graphs-100k.g6", "graphs.g6"),
+}
 
 
-def embed_files(path):
-    return fastdhc.dhce(fastdhc.read(path))
+def options_for(name):
+    return {"density": 0.1} if name.startswith("matrices") else {}
 
 
-def compare(name, ours, peer_name, peer):
-    own, other = best_of_each([ours, peer], budget=0.3)
-    print_row(name, duration(own), peer_name, duration(other), ratio(other / own))
+def share(value):
+    return f"{value:.3f}x" if value < 0.1 else ratio(value)
 
 
-def compare_files(name, path, files, **options):
-    def load():
-        for file in files:
-            np.loadtxt(file, **options)
-
-    compare(name, partial(embed_files, path), "`np.loadtxt`", load)
-
-
-def write_edge_list(folder, n_edges):
-    path = Path(folder, f"{n_edges}.txt")
-    ends = np.random.default_rng(0).integers(n_edges // 10, size=2 * n_edges)
-    path.write_text("%d %d\n" * n_edges % tuple(ends.tolist()))
-    return path
+def print_files(folder, chosen):
+    print_header("input", "to embedding", "peer", "its time", "ours over peer's", "target")
+    for name in filter(chosen, reading.JOBS):
+        peer_name, target, make = reading.JOBS[name]
+        own, other = best_of_each(make(folder), budget=0.3)
+        goal = "" if target is None else f"{target}x" + ", missed" * (own > target * other)
+        print_row(name, duration(own), peer_name, duration(other), share(own / other), goal)
 
 
-def peak_bytes(call):
-    tracemalloc.start()
-    call()
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak
+def print_memory(folder, chosen):
+    print_header("input", "its size", "peak memory beside the result, for each byte")
+    for name in filter(chosen, MEASURED_FOR_MEMORY):
+        path = reading.written(folder, name)
+        size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+        command = [sys.executable, "-c", PEAK, path, repr(options_for(name))]
+        peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
+        print_row(name, f"{size / 1e6:.0f} MB", f"{peak / size:.1f}")
 
 
-def growth(name, small, large):
-    seconds = best_of_each([small, large])
-    print_row(name, ratio(seconds[1] / seconds[0]), ratio(peak_bytes(large) / peak_bytes(small)))
+def print_growth(folder, chosen):
+    print_header("ten times the input", "time")
+    for title in filter(chosen, TENFOLD):
+        calls = [
+            partial(reading.embed, reading.written(folder, name), **options_for(name))
+            for name in TENFOLD[title]
+        ]
+        small, large = best_of_each(calls, budget=0.3)
+        print_row(title, ratio(large / small))
 
 
-def print_speeds(folder):
-    print_header("input", "to embedding", "peer", "its time", "gain")
-    brain = inputs.data_path("brain/subjects")
-    compare_files("brain folder", brain, list(brain.iterdir()), delimiter=",")
-    for name in "MUTAG", "NCI1", "PROTEINS_full", "IMDB-BINARY":
-        path = inputs.data_path(f"tu/{name}")
-        used = [file for file in path.glob(f"{name}_*.txt") if "_edge_" not in file.name]
-        compare_files(name, path, used, delimiter=",")
-    lists = [write_edge_list(folder, n_edges) for n_edges in (10**6, 10**7)]
-    compare_files("1M-edge list", lists[0], lists[:1])
-    compare_files("10M-edge list", lists[1], lists[1:])
+def print_convert(folder, chosen):
+    print_header("input", "`convert`", "`read`")
+    for name in filter(chosen, ["ids.txt", "names.csv"]):
+        path = reading.written(folder, name)
 
-    for name in "NCI1", "brain networks":
-        graphs = inputs.to_networkx(inputs.COLLECTIONS[name]())
-        peer = partial(lambda graphs: [nx.to_scipy_sparse_array(graph) for graph in graphs], graphs)
-        compare(
-            f"{name} in NetworkX", partial(fastdhc.dhce, graphs), "`nx.to_scipy_sparse_array`", peer
-        )
-    molecules = inputs.molecules(1000)
-    matrices = [graph.to_scipy() for graph in molecules] * 100
-    compare(
-        "100,000 SciPy graphs",
-        partial(fastdhc.dhce, matrices),
-        "`.tocoo()` on each",
-        lambda: [m.tocoo() for m in matrices],
-    )
+        def convert(path=path):
+            with tempfile.TemporaryDirectory(dir=folder) as temporary:
+                fastdhc.convert_edge_list(path, Path(temporary, "graph"))
+
+        print_row(name, *map(duration, best_of_each([convert, partial(fastdhc.read, path)])))
+
+
+def print_objects(_, chosen):
     from torch_geometric.data import Batch
 
     from benchmarks.pyg_model import to_data
 
-    items = [to_data(graph.csr, np.ones((graph.n_nodes[0], 1))) for graph in molecules] * 100
+    def compare(name, graphs, peer_name, peer):
+        if chosen(name):
+            own, other = best_of_each([partial(fastdhc.dhce, graphs), partial(peer, graphs)])
+            print_row(name, duration(own), peer_name, duration(other), share(own / other))
+
+    def to_sparse(graphs):
+        return [nx.to_scipy_sparse_array(graph, weight=None, dtype=np.int8) for graph in graphs]
+
+    print_header("input", "to embedding", "peer", "its time", "ours over peer's")
+    for name in "NCI1", "brain networks":
+        graphs = inputs.to_networkx(inputs.COLLECTIONS[name]())
+        compare(f"{name} in NetworkX", graphs, "`nx.to_scipy_sparse_array`", to_sparse)
+    molecules = inputs.molecules(1000)
+    matrices = [graph.to_scipy() for graph in molecules] * 100
     compare(
-        "100,000 PyG graphs",
-        partial(fastdhc.dhce, items),
-        "`Batch.from_data_list`",
-        partial(Batch.from_data_list, items),
+        "100,000 SciPy graphs", matrices, "`.tocoo()` on each", lambda ms: [m.tocoo() for m in ms]
     )
+    items = [to_data(graph.csr, np.ones((graph.n_nodes[0], 1))) for graph in molecules] * 100
+    compare("100,000 PyG graphs", items, "`Batch.from_data_list`", Batch.from_data_list)
 
 
-def print_growth(folder):
-    lists = [write_edge_list(folder, n_edges) for n_edges in (10**6, 10**7)]
-    brain = inputs.data_path("brain/subjects")
-    matrices = [graph.to_scipy() for graph in inputs.molecules(1000)] * 100
-    print_header("ten times the input", "time", "peak memory in Python and NumPy")
-    growth("edge list, 1M to 10M", *(partial(embed_files, path) for path in lists))
-    growth(
-        "folder, 40 to 400 matrices",
-        *(partial(embed_files, list(brain.iterdir()) * n) for n in (1, 10)),
-    )
-    growth(
-        "SciPy graphs, 10,000 to 100,000",
-        *(partial(fastdhc.dhce, matrices[:n]) for n in (10**4, 10**5)),
-    )
-
+TABLES = {
+    "files": print_files,
+    "memory": print_memory,
+    "growth": print_growth,
+    "convert": print_convert,
+    "objects": print_objects,
+}
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES))
+    parser.add_argument("--rows", default="", help="a regular expression that chooses rows")
+    parser.add_argument("--folder", help="keeps the inputs, of 1.5 GB, for the next run")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        print_growth(temporary)  # first, while the collector has little to walk
-        print_speeds(temporary)
+        for table in arguments.tables:
+            TABLES[table](arguments.folder or temporary, re.compile(arguments.rows).search)

@@ -63,13 +63,3 @@ def write_graph6(path, n_graphs):
     lines = [nx.to_graph6_bytes(graph, header=False) for graph in graphs]
     path.write_bytes(b"".join(lines) * (n_graphs // 1000))
     return path
-
-
-def write_tiny_files(folder, n_files):
-    """An edge list of a few dozen lines for each graph."""
-    folder.mkdir()
-    graphs = inputs.to_networkx(inputs.molecules(1000))
-    texts = ["".join(f"{a} {b}\n" for a, b in graph.edges) for graph in graphs]
-    for number in range(n_files):
-        (folder / f"{number}.txt").write_text(texts[number % 1000])
-    return folder
