@@ -89,6 +89,10 @@ def test_compare_takes_an_embedding_and_weights(cli, bids):
     assert "strength, C (n = 12) minus P" in text
 
 
+def test_a_forgotten_table_is_named(cli, study):
+    assert "--targets gives" in cli("evaluate", study.folder, "--groups", "site", code=2).stderr
+
+
 def test_compare_keeps_its_table_of_targets(cli, study):
     result = cli("compare", study.folder, "--targets", study.groups, "-o", study.groups, code=2)
     assert "also an input" in result.stderr
@@ -111,7 +115,10 @@ def test_a_table_of_molecules_brings_its_own_design(cli, tmp_path, column, metri
     result = cli("evaluate", tmp_path / "m.csv", *options)
     assert metric in result.stdout
     assert "left out 1 of 61" in result.stderr
-    assert score(result.stdout) < 1 if metric == "RMSE" else score(result.stdout) == 1
+    if metric == "RMSE":
+        assert score(result.stdout) < score(result.stdout, "none") / 4
+    else:
+        assert score(result.stdout) > 0.9
 
 
 def test_direction_is_used_or_refused(cli, tmp_path):

@@ -154,11 +154,16 @@ def test_controls_fit_the_data(study, scans):
 
     classes = np.arange(40) % 2
     known = {"age": 20.5 + 9 * classes, "site": list("abcde") * 8}
-    report = compare(scans, None, classes, density=0.2, covariates=known, **QUICK)
+    report = compare(scans.round(3), None, classes, density=0.5, covariates=known, **QUICK)
     names = ["embedding", "node strengths", "edge weights", "covariates", "none"]
     assert [name for name, _ in report] == names
     assert report["edge weights", "knn"].accuracy == report["covariates", "knn"].accuracy == 1
     assert "counts are the same for all graphs" in repr(report)
+
+
+def test_the_majority_of_a_small_study_is_not_below_chance(study):
+    report = compare(study.graphs, None, np.arange(24) % 4, **QUICK)
+    assert report["none", "majority"].accuracy == 0.25
 
 
 @pytest.mark.parametrize("directed", [False, True])

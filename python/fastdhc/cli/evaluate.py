@@ -65,6 +65,7 @@ def evaluate(paths: tuple[Path, ...], classifiers: tuple[str, ...], **given: Any
         method.for_analysis(graphs),
         unthresholded=before_threshold(fastdhc.read, paths, reading, graphs),
         random_state=method.random_state,
+        n_threads=method.n_threads,
         **known,
         **protocol,
     )

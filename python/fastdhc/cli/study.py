@@ -7,7 +7,13 @@ from typing import Any
 import click
 
 import fastdhc
+from fastdhc._util.errors import InputError
 from fastdhc.cli.options import FILE, bundle, listed
+
+_NEEDS_A_TABLE = (
+    "--column, --groups, --split and --covariates name columns of a file of molecules, or else "
+    "of a table that --targets gives."
+)
 
 
 def _columns(flag: str, help: str) -> Any:
@@ -66,9 +72,8 @@ class Table:
         wanted = dict.fromkeys(self.covariates or (), "covariates")
         wanted |= {c: name for name in ("groups", "split") if (c := getattr(self, name))}
         if self.targets is None:
-            own = {"column": self.column, "properties": list(wanted) or None}
-            graphs = fastdhc.read(paths, **reading, **{k: v for k, v in own.items() if v})
-            return graphs, self._keywords(graphs.targets, graphs.properties if wanted else {})
+            graphs = self._read_with_columns(paths, reading, list(wanted))
+            return graphs, self._keywords(graphs.targets, graphs.properties)
 
         from fastdhc.evaluate.targets import Participants
 
@@ -78,6 +83,23 @@ class Table:
             rows.refuse_shared_rows()
         cells = {column: rows.text(column, option) for column, option in wanted.items()}
         return graphs, self._keywords(rows.text(self.column), cells)
+
+    def _read_with_columns(
+        self, paths: tuple[Path, ...], reading: dict[str, Any], columns: list[str]
+    ) -> Any:
+        """Read a data set that has its own targets, as a file of molecules does."""
+        asked = {"column": self.column, "properties": columns}
+        asked = {keyword: value for keyword, value in asked.items() if value}
+        try:
+            graphs = fastdhc.read(paths, **reading, **asked)
+        except InputError:
+            # If they are sound graphs, and no molecules, it is the table that was forgotten.
+            if asked and next(fastdhc.iter_read(paths, **reading)).node_labels is None:
+                raise click.UsageError(_NEEDS_A_TABLE) from None
+            raise
+        if lacking := [column for column in columns if column not in graphs.properties]:
+            raise click.UsageError(f"the data set has no column {lacking[0]!r}. {_NEEDS_A_TABLE}")
+        return graphs
 
     def _keywords(self, targets: Any, cells: Any) -> dict[str, Any]:
         from fastdhc.evaluate.values import read_values

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
+from threadpoolctl import threadpool_limits
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Graphs
@@ -17,7 +19,7 @@ from fastdhc.evaluate.clustering import DEFAULT_REPEATS, cluster
 from fastdhc.evaluate.design import Design, choose_metric, without_validation
 from fastdhc.evaluate.features import Features, embedded, options_for
 from fastdhc.evaluate.metrics import reported_with
-from fastdhc.evaluate.models import find_model
+from fastdhc.evaluate.models import average, find_model
 from fastdhc.evaluate.report import Report, describe
 from fastdhc.evaluate.score import Score
 from fastdhc.evaluate.study import Study, read_study
@@ -47,6 +49,7 @@ def compare(
     n_permutations: int = 0,
     random_state: int | None = 0,
     mode: str | None = None,
+    n_threads: int | None = None,
     **options: Any,
 ) -> Report:
     """Score an embedding beside the controls that fit the data.
@@ -79,7 +82,7 @@ def compare(
         As for `classify`. All rows of the report share their folds' seed.
     mode : "in", "out" or "all", optional
         That of the default `DHCE`, for directed graphs.
-    **options
+    n_threads, **options
         Those of `as_batch`, such as `density` or `weighted`.
 
     Examples
@@ -90,10 +93,10 @@ def compare(
     (1.0, 0.5)
     """
     if embedding is None:
-        embedding = DHCE(mode=mode)
+        embedding = DHCE(mode=mode, n_threads=n_threads, backend=options.get("backend"))
     elif mode is not None:
         raise InputError("mode= is for the default embedding; give it to your transformer instead")
-    options = options_for(embedding, options)
+    options = options_for(embedding, options | {"n_threads": n_threads})
     batch = as_batch(graphs, **options)
     if unthresholded is None and isinstance(graphs, Sequence | np.ndarray):
         unthresholded = controls.before_threshold(as_batch, graphs, options, batch)
@@ -103,7 +106,9 @@ def compare(
     study = without_validation(whole)
     design = Design.of(study, choose_metric(metric, study.target), n_folds)
     models = _models(classifiers, study, design)
-    validation = Validation(study, design, n_repeats, n_neighbors, n_permutations, random_state)
+    validation = Validation(
+        study, design, n_repeats, n_neighbors, n_permutations, random_state, n_threads
+    )
 
     report = Report(metrics=reported_with(design.metric), notes=describe(study, design))
     if len(study) < len(whole):
@@ -113,15 +118,15 @@ def compare(
         if any(map(controls.varies, candidates)):
             features[name] = [Features(rows) for rows in candidates]
         else:
-            report.notes.append(f"The {name} are the same for all graphs, and so are no control.")
+            report.notes.append(f"The {name} are the same for all graphs, so they are not scored.")
 
-    for model in models:
-        for name, choices in features.items():
+    with threadpool_limits(n_threads):
+        for model, (name, choices) in product(models, features.items()):
             if model != "kmeans":
                 report[name, model] = validation.score(choices, model)
             elif name in (_EMBEDDING, controls.COUNTS):
                 report[name, model] = _cluster(choices[0], validation)
-    report.update(_without_features(validation))
+    report["none", "majority" if design.n_classes else "mean"] = _without_features(validation)
     return report
 
 
@@ -133,7 +138,7 @@ def _models(names: Sequence[str] | None, study: Study, design: Design) -> list[s
     names = [names] if isinstance(names, str) else list(names)
     for name in names:
         if name != "kmeans":
-            find_model(name, design, 1)  # a misspelt name fails before any work
+            find_model(name, design, 1, None)  # a misspelt name fails before any work
         elif not can_cluster:
             raise InputError(
                 "kmeans has no training set and gives only accuracy and F1, so it takes no groups, "
@@ -157,7 +162,7 @@ def _controls(
 ) -> dict[str, list[Any]]:
     """Return the rows of each control: one matrix, or one for each density."""
     found: dict[str, list[Any]] = {
-        controls.COUNTS: [controls.counts(batch)[graphs] for graphs in study.graphs]
+        controls.COUNTS: [controls.counts(batch, graphs) for graphs in study.graphs]
     }
     if unthresholded is None:
         sources = (batch[graphs] for graphs in study.graphs)
@@ -185,7 +190,15 @@ def _cluster(features: Features, validation: Validation) -> Score:
     return replace(score, n_missing=validation.study.n_missing)
 
 
-def _without_features(validation: Validation) -> dict[tuple[str, str], Score]:
-    model = "majority" if validation.design.n_classes else "mean"
-    nothing = Features(np.empty((len(validation.study), 0)))
-    return {("none", model): replace(validation, n_permutations=0).score([nothing], model)}
+def _without_features(validation: Validation) -> Score:
+    design = validation.design
+    if design.n_classes and design.is_test is None:
+        # Of all graphs. The commonest class of a training set is the rarest in its test fold, so
+        # in a small study it would score far below chance, and flatter the embedding.
+        guesses, folds = average(design, len(design.truth)), np.zeros(len(design.truth), int)
+        metrics = reported_with(design.metric)
+        values = {metric: [design.measure(metric, guesses, folds)] for metric in metrics}
+        return Score.of(values, n_missing=validation.study.n_missing)
+    nothing = Features(np.empty((len(design.truth), 0)))
+    model = "majority" if design.n_classes else "mean"
+    return replace(validation, n_permutations=0).score([nothing], model)

@@ -67,11 +67,11 @@ class Effects:
     def summary(self) -> str:
         """Say in a few lines what was tested, and what was found."""
         tested = f"Of {(~self.constant).sum():,} {self.unit}s"
-        found = f"{tested}, {(self.q <= LEVEL).sum():,} have q <= {LEVEL}"
+        found = f"{tested}, q <= {LEVEL} for {(self.q <= LEVEL).sum():,}"
         if self.n_permutations:
             found += (
-                f", and {(self.p_max <= LEVEL).sum():,} have p_max <= {LEVEL} in "
-                f"{self.n_permutations:,} permutations"
+                f", and p_max <= {LEVEL} for {(self.p_max <= LEVEL).sum():,} "
+                f"({self.n_permutations:,} permutations)"
             )
         lines = [
             f"Effect: {self.meaning}; {self.df:,} degrees of freedom.",

@@ -39,12 +39,12 @@ class Hypothesis:
             notes.append(f"The graphs of each of {groups.max() + 1:,} groups are averaged.")
         elif groups is not None:
             as_values = Values(np.unique(groups), None, groups, Kind.NAMES)
-            factors = [Covariate("groups", as_values, is_numeric=False)]
+            factors = [Covariate("group", as_values, is_numeric=False)]
             covariates += factors
             notes.append(f"The {groups.max() + 1:,} groups are a covariate.")
         blocks, name = _blocks(factors, row_of)
         if name is not None:
-            notes.append(f"Permutations stay within the categories of {name!r}.")
+            notes.append(f"Only graphs of the same {name} trade places in a permutation.")
         shares = 1 / np.bincount(row_of)[row_of]
         averaging = sparse.csr_array((shares, (row_of, np.arange(len(study)))))
         columns = [(covariate.name, averaging @ covariate.columns()) for covariate in covariates]
@@ -117,7 +117,7 @@ def _checked_basis(covariates: list[tuple[str, Array]], target: Array) -> Array:
             f"the covariate {alone[0]!r} explains" if alone else "together, the covariates explain"
         )
         raise InputError(
-            f"{cause} the target wholly, so no test can tell their effects apart; this study "
-            "needs graphs that differ in the target while those are alike"
+            f"{cause} the target wholly, so no test can tell their effects apart; the study "
+            "needs graphs that are alike in the covariates and differ in the target"
         )
     return basis

@@ -32,8 +32,11 @@ _REGRESSION_COLUMNS_A_SPLIT = 1 / 3  # Breiman's choice
 _MAX_DENSE_CELLS = 1 << 26
 
 
-def find_model(name: str, design: Design, n_neighbors: int) -> Model:
-    models: dict[str, Model] = {"knn": partial(_knn, n_neighbors), "trees": _trees}
+def find_model(name: str, design: Design, n_neighbors: int, n_threads: int | None) -> Model:
+    models: dict[str, Model] = {
+        "knn": partial(_knn, n_neighbors),
+        "trees": partial(_trees, n_threads),
+    }
     if design.n_classes:
         task, models = "classes", {**models, "logistic": _linear, "majority": _constant}
     else:
@@ -44,10 +47,10 @@ def find_model(name: str, design: Design, n_neighbors: int) -> Model:
 
 
 def _constant(train: Any, design: Design, test: Any, rng: np.random.Generator) -> Array:
-    return _average(design, test.shape[0])
+    return average(design, test.shape[0])
 
 
-def _average(design: Design, n_rows: int) -> Array:
+def average(design: Design, n_rows: int) -> Array:
     if design.n_classes:
         answer = np.bincount(design.truth, minlength=design.n_classes) / len(design.truth)
     else:
@@ -59,8 +62,10 @@ def _knn(k: int, train: Any, design: Design, test: Any, rng: np.random.Generator
     return vote(design, nearest(test, train, rng.permutation(train.shape[0]), k))
 
 
-def _trees(train: Any, design: Design, test: Any, rng: np.random.Generator) -> Array:
-    settings = {"n_jobs": thread_count(), "random_state": int(rng.integers(2**31))}
+def _trees(
+    n_threads: int | None, train: Any, design: Design, test: Any, rng: np.random.Generator
+) -> Array:
+    settings = {"n_jobs": thread_count(n_threads), "random_state": int(rng.integers(2**31))}
     if design.n_classes:
         forest = ExtraTreesClassifier(_N_TREES, **settings)
     else:
@@ -85,7 +90,7 @@ def _linear(train: Any, design: Design, test: Any, rng: np.random.Generator) -> 
 def _path(train: Any, design: Design, test: Any, penalties: Sequence[float]) -> list[Array]:
     """Return the predictions under each penalty, from scaled columns."""
     if not np.ptp(design.truth):
-        return [_average(design, test.shape[0])] * len(penalties)
+        return [average(design, test.shape[0])] * len(penalties)
     scaler = MaxAbsScaler() if sparse.issparse(train) else StandardScaler()
     train, test = _without_idle_directions(scaler.fit_transform(train), scaler.transform(test))
     if not design.n_classes:

@@ -64,7 +64,8 @@ def describe(study: Study, design: Design) -> list[str]:
 
 def _with_spread(scores: Sequence[Score], metric: str) -> list[str]:
     pairs = [(getattr(score, metric), getattr(score, f"{metric}_std")) for score in scores]
-    style = ".3g" if any(0 < abs(mean) < 0.01 for mean, _ in pairs) and metric != "r2" else ".3f"
+    in_tiny_units = metric in ("rmse", "mae") and max(pairs)[0] < 0.1
+    style = ".3g" if in_tiny_units else ".3f"
     if not any(spread for _, spread in pairs):
         return [f"{mean:{style}}" for mean, _ in pairs]
     return [f"{mean:{style}} ({spread:{style}})" for mean, spread in pairs]

@@ -70,7 +70,10 @@ def read_study(
     if targets is None and isinstance(source, GraphBatch):
         targets = source.targets
     if targets is None:
-        raise InputError("the graphs have no targets; give one for each, with targets=")
+        raise InputError(
+            "the graphs have no targets; give them with targets=, or name them in a file of "
+            "molecules with column="
+        )
     densities, graphs = _by_density(source)
     gaps: dict[str, Array] = {}
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Validation:
     n_neighbors: int
     n_permutations: int
     random_state: int | None
+    n_threads: int | None = None
 
     def __post_init__(self) -> None:
         if self.n_repeats is not None:
@@ -38,22 +40,31 @@ class Validation:
     def score(self, candidates: Sequence[Features], name: str) -> Score:
         """Score a model on the features of one density, or on the best of several."""
         rng = np.random.default_rng(self.random_state)
-        predictor = _Predictor(candidates, name, self.design, self.n_neighbors, rng)
-        metric, n_repeats = self.design.metric, self._n_repeats(predictor)
+        model = find_model(name, self.design, self.n_neighbors, self.n_threads)
+        one_matrix = len(candidates) == 1 and candidates[0].estimator is None
+        ranking = None
+        if name == "knn" and one_matrix and self.design.is_plain:
+            ranking = Neighbours(candidates[0].source, self.n_neighbors, rng)
+        metric, n_repeats = self.design.metric, self._n_repeats(is_quick=ranking is not None)
+        chosen: Counter[int] = Counter()
+        repeats_done = count(1)
 
         def repeat(design: Design, metrics: Sequence[str]) -> dict[str, list[float]]:
             values = defaultdict(list)
             for _ in range(n_repeats):
                 folds = design.folds(rng)
-                predictions = predictor.predict(design, folds)
+                if ranking is None:
+                    predictions = _predict(candidates, model, design, folds, rng, chosen)
+                else:
+                    predictions = ranking.predict(design, folds)
                 for each in metrics:
                     values[each].append(design.measure(each, predictions, folds))
-                progress(predictor.n_calls)
+                progress(next(repeats_done))
             return values
 
         with Progress(name, (1 + self.n_permutations) * n_repeats, "repeat") as progress:
             observed = repeat(self.design, reported_with(metric))
-            chosen = {d: predictor.chosen[i] for i, d in enumerate(self.study.densities)}
+            densities = {d: chosen[i] for i, d in enumerate(self.study.densities)}
             by_chance = [
                 goodness(
                     metric, float(np.mean(repeat(self.design.shuffled(rng), [metric])[metric]))
@@ -65,43 +76,16 @@ class Validation:
         return Score.of(
             observed,
             p_value=(1 + as_good) / (1 + len(by_chance)) if by_chance else None,
-            densities=chosen if len(candidates) > 1 else None,
+            densities=densities if len(candidates) > 1 else None,
             n_missing=self.study.n_missing,
         )
 
-    def _n_repeats(self, predictor: "_Predictor") -> int:
+    def _n_repeats(self, *, is_quick: bool) -> int:
         if self.n_repeats is not None:
             return self.n_repeats
         if self.design.has_fixed_folds:
             return 1
-        return 100 if predictor.ranking and self.design.metric in ("accuracy", "f1") else 3
-
-
-class _Predictor:
-    """Predicts each tested graph from the graphs outside its fold."""
-
-    def __init__(
-        self,
-        candidates: Sequence[Features],
-        name: str,
-        design: Design,
-        n_neighbors: int,
-        rng: np.random.Generator,
-    ) -> None:
-        self._candidates, self._rng = candidates, rng
-        self._model = find_model(name, design, n_neighbors)
-        self.chosen: Counter[int] = Counter()
-        self.n_calls = 0
-        self.ranking = None
-        one_matrix = len(candidates) == 1 and candidates[0].estimator is None
-        if name == "knn" and one_matrix and design.is_plain:
-            self.ranking = Neighbours(candidates[0].source, n_neighbors, rng)
-
-    def predict(self, design: Design, folds: Array) -> Array:
-        self.n_calls += 1
-        if self.ranking:
-            return self.ranking.predict(design, folds)
-        return _predict(self._candidates, self._model, design, folds, self._rng, self.chosen)
+        return 100 if is_quick and self.design.metric in ("accuracy", "f1") else 3
 
 
 def _predict(
@@ -112,6 +96,7 @@ def _predict(
     rng: np.random.Generator,
     chosen: Counter[int],
 ) -> Array:
+    """Predict each tested graph from the others, and count how often each candidate is chosen."""
     predictions = design.no_predictions()
     for fold in range(design.n_folds):
         test = folds == fold

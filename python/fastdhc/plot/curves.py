@@ -62,7 +62,7 @@ def entropy_curves(
             ax.fill_between(steps, low, high, color=style["color"], alpha=0.15, lw=0)
         lines += ax.plot(steps, median, ms=4, markevery=len(steps) // _MAX_MARKS + 1, **style)
     shown = "median and quartiles" if with_bands else "median"
-    ax.set(xlabel="round (0 is the start, the last is the coreness)")
+    ax.set(xlabel="round, from degree or strength to coreness")
     ax.set(ylabel=f"entropy in bits ({shown})")
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     open_frame(ax)

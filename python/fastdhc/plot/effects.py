@@ -63,21 +63,25 @@ def node_effects(
             low, high = (effect - half)[members], (effect + half)[members]
             ax.hlines(y[members], low, high, colors=colour, linewidths=widths)
             sizes = np.where(named, 22, 4)[members]
-            marks.append(
-                ax.scatter(effect[members], y[members], sizes, colour, marker=marker, lw=0)
-            )
+            ax.scatter(effect[members], y[members], sizes, colour, marker=marker, lw=0)
+            marks += ax.plot([], [], color=colour, marker=marker, ms=4.5)  # for the legend
             labels.append(f"{label} ({members.sum():,})")
 
-    names = list(map(_shortened, effects.names[nodes[named]]))
+    names = [_label(name, effects.unit) for name in effects.names[nodes[named]]]
     ax.set_yticks(y[named], names, fontsize="small", **PLAIN_TEXT)
-    ax.set(ylim=(-0.5, heights.sum() + 0.5), ylabel=f"{len(nodes):,} {effects.unit}s, by effect")
+    shown = f"{len(nodes):,} {effects.unit}s, by effect"
+    if (significant & ~named).any():
+        shown += f"; the {named.sum()} with the largest |t| are named"
+    ax.set(ylim=(-0.5, heights.sum() + 0.5), ylabel=shown)
     ax.set_xlabel(f"{printable(effects.meaning)}\nwith 95% confidence intervals", **PLAIN_TEXT)
     open_frame(ax)
-    below_title = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 3, "fontsize": "small"}
-    add_legend(ax, marks, labels, **below_title, columnspacing=0.8)
+    above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 3, "fontsize": "small"}
+    add_legend(ax, marks, labels, **above, columnspacing=0.8)
     return ax
 
 
-def _shortened(name: str) -> str:
-    name = printable(name)
+def _label(name: str, unit: str) -> str:
+    name = (
+        f"{unit} {name}" if name.isdecimal() else printable(name)
+    )  # a number would read as a scale
     return name if len(name) <= _MAX_NAME_LENGTH else f"{name[: _MAX_NAME_LENGTH - 1]}…"

@@ -52,7 +52,7 @@ def h_index_flow(
     ax = axes_or_new(ax)
     from matplotlib import cm, colors
 
-    scale = cm.ScalarMappable(colors.Normalize(bins.min() - 0.5, bins.max() + 0.5), "viridis")
+    scale = cm.ScalarMappable(colors.Normalize(bins.min() - 0.5, bins.max() + 0.5), "turbo")
     palette = scale.to_rgba(np.arange(bins.max() + 1))
     for x, row in enumerate(bins):
         shares = np.bincount(row) / len(row)

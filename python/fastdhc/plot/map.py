@@ -57,7 +57,7 @@ def embedding_map(
     groups = by_class(values, vectors.shape[0]) if measured is None else without_target(measured)
     points, (x_label, y_label) = _project(vectors, method, random_state)
     ax = axes_or_new(ax)
-    size = float(np.clip(12_000 / len(points), _SMALLEST_MARK, _LARGEST_MARK))
+    size = float(np.clip(20_000 / len(points), _SMALLEST_MARK, _LARGEST_MARK))
     common = {"s": size, "alpha": 0.8, "lw": 0, "rasterized": len(points) > _MAX_VECTOR_MARKS}
     marks = _draw_groups(ax, points, groups, common)
     labels, scale = [group.label for group in groups], (_LARGEST_MARK / size) ** 0.5

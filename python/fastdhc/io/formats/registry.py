@@ -134,7 +134,7 @@ FILE_FORMATS = (
     ),
 )
 TU = _format("a TU folder", tu.read_tu, "weight")
-OGB = _format("an OGB folder", ogb.read_ogb, "weight")
+OGB = _format("an OGB folder", ogb.read_ogb, "weight properties")
 MAPPED = _format("a mapped folder", mapped.read_mapped)
 
 # The options that only some formats honour.
