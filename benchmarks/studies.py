@@ -80,7 +80,7 @@ def regions():
         print_row(name, *counts, f"{found.t[best]:.2f}", f"{found.p_max[best]:.2g}")
 
 
-def alarms(n_studies=1000):
+def alarms(n_studies=3000):
     """On ABIDE's real H-indices, with made-up targets that the graphs know nothing of."""
     graphs, table, covariates = abide_at_one_density()
     rows = fastdhc.NodeProfile(1).fit_transform(graphs)
@@ -151,10 +151,11 @@ def peers():
 
 
 def scale():
-    """Generated molecule-like graphs, whose noisy class goes with their size."""
+    """Real molecules, with a made-up, noisy class that goes with their size."""
+    molecules = fastdhc.read(inputs.data_path("molecules/chembl.smi.gz"))
     print_header("graphs", "compare, at its defaults")
     for n_graphs in 5_000, 50_000:
-        graphs = inputs.molecules(n_graphs)
+        graphs = molecules[:n_graphs]
         sizes = graphs.n_edges + np.random.default_rng(0).normal(0, 10, n_graphs)
         start = time.perf_counter()
         compare(graphs, targets=sizes > np.median(sizes))

@@ -104,6 +104,11 @@ def test_missing_targets_are_left_out_and_counted(rng):
     assert (score.n_missing, score.accuracy) == (4, classify(rows[4:], targets[4:]).accuracy)
 
 
+def test_a_site_spelt_in_two_ways_is_pointed_out(rng):
+    with pytest.warns(InputWarning, match="'NYU' and 'nyu'"):
+        classify(rng.normal(size=(12, 2)), [0, 1] * 6, groups=["NYU", "nyu", "Yale"] * 4)
+
+
 def test_the_targets_choose_the_task(study):
     sizes = fastdhc.as_batch(study.graphs).n_nodes
     report = compare(study.graphs, targets=sizes / 2, **QUICK)

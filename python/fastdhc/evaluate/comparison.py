@@ -1,6 +1,6 @@
 """An embedding's scores, beside those of the controls that it has to beat."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -164,10 +164,11 @@ def _controls(
     found: dict[str, list[Any]] = {
         controls.COUNTS: [controls.counts(batch, graphs) for graphs in study.graphs]
     }
+    sources: Iterable[GraphBatch]
     if unthresholded is None:
         sources = (batch[graphs] for graphs in study.graphs)
     elif np.array_equal(unthresholded.names, batch.names[study.all_graphs]):
-        sources = iter([unthresholded[np.searchsorted(study.all_graphs, study.graphs[0])]])
+        sources = [unthresholded[np.searchsorted(study.all_graphs, study.graphs[0])]]
     else:
         raise InputError("unthresholded= must hold the same graphs, once each and in their order")
     for source in sources:

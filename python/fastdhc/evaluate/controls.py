@@ -25,7 +25,7 @@ _MIN_DENSE_SHARE = 0.02
 
 
 def counts(batch: GraphBatch, graphs: Array) -> Array:
-    """Return some graphs' node and edge counts, without the few edges that ties add to a density."""
+    """Return some graphs' node and edge counts, without the few edges that ties add."""
     n_nodes, n_edges = batch.n_nodes[graphs], batch.n_edges[graphs]
     at_one_density = batch.requested_density is not None and not np.ptp(n_nodes)
     if at_one_density and np.ptp(n_edges) <= _MAX_TIED_SHARE * n_edges.min():
@@ -86,7 +86,7 @@ def before_threshold(
     """Convert a batch's source again with all its positive weights, if controls can use them."""
     if options.get("density") is None and options.get("threshold") is None:
         return None
-    n_subjects = len(batch) // np.size(options.get("density"))
+    n_subjects = len(batch) // np.size(options.get("density", 0))
     if shared_nodes(batch) is None or n_subjects * int(batch.n_nodes[0]) ** 2 > _MAX_DENSE_CELLS:
         return None
     # The first reading has warned already. Infinite weights can be thresholded, but not kept.

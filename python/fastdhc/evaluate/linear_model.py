@@ -28,7 +28,7 @@ class Fit(NamedTuple):
 
 def basis_of(columns: Array) -> Array:
     """Return an orthonormal basis of what the columns add to a constant. They may be redundant."""
-    centred = columns - columns.mean(axis=0)
+    centred: Array = columns - columns.mean(axis=0)
     centred = centred[:, _is_left(centred, columns)]
     if not centred.size:
         return centred

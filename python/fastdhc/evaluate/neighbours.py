@@ -58,7 +58,7 @@ def vote(design: Design, voters: Array) -> Array:
     shares = np.bincount(slots.ravel(), minlength=design.n_classes * len(voters)) / voters.shape[1]
     if design.metric != "auc":  # of classes with equally many votes, the nearest voter's wins
         shares[slots[np.arange(len(voters)), shares[slots].argmax(axis=1)]] += _NUDGE
-    return shares.reshape(-1, design.n_classes)
+    return np.reshape(shares, (-1, design.n_classes))
 
 
 def nearest(queries: Any, vectors: Any, candidates: Array, count: int) -> Array:

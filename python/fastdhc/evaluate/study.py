@@ -80,13 +80,15 @@ def read_study(
     def of_subjects(values: Values, what: str) -> Values:
         values = _one_for_each_subject(values, graphs, what)
         gaps[what] = values.missing
+        _warn_of_case(values, what)
         return values
 
     target = of_subjects(read_values(targets, "the targets"), "target")
     if groups is not None:
         groups = of_subjects(read_values(groups, "the groups", categorical=True), "group").codes
     if split is not None:
-        split = _parts(of_subjects(read_values(split, "the split's words"), "part of the split"))
+        words = read_values(split, "the split's words")
+        split = _parts(of_subjects(words, "part of the split"))
     known = [
         covariate._replace(values=of_subjects(covariate.values, f"value of {covariate.name!r}"))
         for covariate in read_covariates(covariates, categorical)
@@ -139,6 +141,19 @@ def _one_for_each_subject(values: Values, graphs: Array, what: str) -> Values:
             "each subject"
         )
     return values._replace(codes=codes[0])
+
+
+def _warn_of_case(values: Values, what: str) -> None:
+    spelling: dict[str, str] = {}
+    for level in map(str, values.levels.tolist() if values.numbers is None else ()):
+        if (other := spelling.setdefault(level.casefold(), level)) != level:
+            warnings.warn(
+                f"{other!r} and {level!r} each count as a {what} of their own; if they are one, "
+                "spell them alike",
+                InputWarning,
+                stacklevel=5,
+            )
+            return
 
 
 def _parts(split: Values) -> Array:

@@ -75,8 +75,7 @@ def node_effects(
     ax.set(ylim=(-0.5, heights.sum() + 0.5), ylabel=shown)
     ax.set_xlabel(f"{printable(effects.meaning)}\nwith 95% confidence intervals", **PLAIN_TEXT)
     open_frame(ax)
-    above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 3, "fontsize": "small"}
-    add_legend(ax, marks, labels, **above, columnspacing=0.8)
+    add_legend(ax, marks, labels, loc="lower right", ncols=3, fontsize="small", columnspacing=0.8)
     return ax
 
 

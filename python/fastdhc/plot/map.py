@@ -75,10 +75,11 @@ def _draw_groups(
     ax: "Axes", points: Array, groups: list[Group], common: dict[str, Any]
 ) -> list[Any]:
     """Draw the largest first, so that it hides no small one. Returns each group's marks."""
+    x, y = points.T
     by_size = np.argsort([-group.members.sum() for group in groups], kind="stable")
     depths = 1 + np.argsort(by_size) / max(len(groups), 1)
     return [
-        ax.scatter(*points[group.members].T, zorder=depth, **group.style, **common)
+        ax.scatter(x[group.members], y[group.members], zorder=depth, **group.style, **common)
         for group, depth in zip(groups, depths, strict=True)
     ]
 
@@ -89,7 +90,7 @@ def _draw_measurement(
     # In a random order, so that a table sorted by its target does not put one end on top.
     shown = np.random.default_rng(0).permutation(np.flatnonzero(~targets.missing))
     values = targets.as_floats("the targets")[shown]
-    marks = ax.scatter(*points[shown].T, c=values, cmap="viridis", **common)
+    marks = ax.scatter(points[shown, 0], points[shown, 1], c=values, cmap="viridis", **common)
     key = ax.figure.colorbar(marks, ax=ax)
     key.set_label(printable(label or ""), **PLAIN_TEXT)
 
