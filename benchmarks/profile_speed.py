@@ -1,4 +1,4 @@
-"""DHCProfile beside Morgan fingerprints, beside Graph2Vec, and beside `dhce` on a prepared batch."""
+"""DHCProfile beside Morgan fingerprints, Graph2Vec, and `dhce` on a prepared batch."""
 
 import argparse
 import warnings

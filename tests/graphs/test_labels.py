@@ -36,6 +36,7 @@ def test_a_saved_model_refuses_graphs_without_its_labels(estimator, tmp_path):
             (together(SYMBOLS, BARE), "'6' has no node labels"),
             (path([6]), "'0' has node labels such as '6', .* such as 'C'"),
             (together(SYMBOLS, path([6, 8])), "'6' has node labels such as '6', '8'"),
+            (together(SYMBOLS, path("ccnoc")), "'6' has node labels such as 'c', 'n', 'o'"),
             (path("ccnocC"), "5 of 6 node labels are new to the model, such as 'c'"),
         ]:
             with pytest.raises(InputError, match=message):
@@ -70,6 +71,10 @@ def test_elements_and_atoms_are_two_vocabularies():
         Vocabulary.learn(SYMBOLS).encode(together(ATOMS, ATOMS))
     fullerene = path("C" * 60)
     assert not Vocabulary.learn(ATOMS).encode(fullerene).any()
+
+
+def test_switzerland_is_no_carbon_atom():
+    assert not Vocabulary.learn(path(["CH", "AT"])).encode(path(["AT"] * 600)).any()
 
 
 def test_a_full_vocabulary_takes_the_graphs_that_it_was_learned_from():

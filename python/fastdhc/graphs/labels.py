@@ -102,8 +102,8 @@ class Vocabulary:
                 f"fitted on labels such as {_some(known)}; {_REMEDY}"
             )
         if 0 < len(known) < MAX_LABELS:  # a full vocabulary lacks labels of its own graphs too
-            _refuse_another_kind(known, labels, batch)
-            _refuse_mostly_unseen(known, labels)
+            _refuse_foreign_graph(known, labels, batch)
+            _refuse_mostly_foreign(known, labels)
             _refuse_bare_elements(known, labels)
 
     def state(self) -> dict[str, Any]:
@@ -118,32 +118,38 @@ class Vocabulary:
         return Vocabulary(columns, state.get("labels_required", only_the_first))
 
 
-def _refuse_another_kind(known: list[str], labels: Labels, batch: GraphBatch) -> None:
-    """Refuse a graph that has numbers where the model has words, or the reverse."""
-    kinds = set(map(_is_number, known))
-    foreign = [text != "" and _is_number(text) not in kinds for text in labels.texts]
-    if len(graphs := labels.graphs_of(foreign, batch)):
-        nodes = slice(*batch.graph_offsets[graphs[0] : graphs[0] + 2])
-        found = Labels(labels.texts, labels.positions[nodes]).counts()
-        raise InputError(
-            f"graph {batch.names[graphs[0]]!r} has node labels such as {_some(list(found))}, but "
-            f"the model was fitted on labels such as {_some(known)}; {_REMEDY}"
-        )
-
-
-def _refuse_mostly_unseen(known: list[str], labels: Labels) -> None:
-    """Refuse graphs in which, taken together, most nodes have a label that is new to the model."""
+def _foreign(known: list[str], labels: Labels) -> set[str]:
+    """Return the unseen labels. To a vocabulary of atoms any atom belongs, however rare."""
     unseen = set(labels.texts).difference(known, [""])
-    if _are_atoms(known):  # any atom belongs to that vocabulary, however rare
-        unseen = {text for text in unseen if not _ATOM.fullmatch(text)}
-    if not unseen:
+    if unseen and _are_atoms(known):
+        return {text for text in unseen if not _ATOM.fullmatch(text)}
+    return unseen
+
+
+def _refuse_foreign_graph(known: list[str], labels: Labels, batch: GraphBatch) -> None:
+    """Refuse a graph of foreign labels alone. If it is tiny, they must be of another kind too."""
+    foreign = _foreign(known, labels)
+    for graph in labels.graphs_of([text in foreign for text in labels.texts], batch):
+        nodes = slice(*batch.graph_offsets[graph : graph + 2])
+        found = Labels(labels.texts, labels.positions[nodes]).counts()
+        same_kind = set(map(_is_number, found)) & set(map(_is_number, known))
+        if found.total() > _FEW_NODES or not same_kind:
+            raise InputError(
+                f"graph {batch.names[graph]!r} has node labels such as {_some(list(found))}, but "
+                f"the model was fitted on labels such as {_some(known)}; {_REMEDY}"
+            )
+
+
+def _refuse_mostly_foreign(known: list[str], labels: Labels) -> None:
+    """Refuse graphs in which, taken together, most nodes have a foreign label."""
+    if not (foreign := _foreign(known, labels)):
         return
     counts = labels.counts()
-    n_unseen = sum(counts[text] for text in unseen)
-    if n_unseen > max(_FEW_NODES, counts.total() / 2):
-        commonest = [text for text, _ in counts.most_common() if text in unseen]
+    n_foreign = sum(counts[text] for text in foreign)
+    if n_foreign > max(_FEW_NODES, counts.total() / 2):
+        commonest = [text for text, _ in counts.most_common() if text in foreign]
         raise InputError(
-            f"{n_unseen:,} of {counts.total():,} node labels are new to the model, such as "
+            f"{n_foreign:,} of {counts.total():,} node labels are new to the model, such as "
             f"{_some(commonest)}, and it was fitted on labels such as {_some(known)}; {_REMEDY}"
         )
 
@@ -203,7 +209,8 @@ def _is_number(text: str) -> bool:
 
 
 def _are_atoms(texts: list[str]) -> bool:
-    return not {"CH", "CH2", "CH3"}.isdisjoint(texts)
+    """Whether these are a molecule's labels, which count hydrogens, and not bare elements."""
+    return not {"CH", "CH2", "CH3"}.isdisjoint(texts) and all(map(_ATOM.fullmatch, texts))
 
 
 def _some(texts: list[str]) -> str:

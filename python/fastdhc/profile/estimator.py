@@ -155,9 +155,10 @@ class DHCProfile(GraphEstimator):
         return hasattr(self, "model_")
 
     def _stream_to_fit(self, items: Iterator[Any]) -> Iterator[GraphBatch]:
+        options = InputOptions(n_threads=self.n_threads, backend=self.backend)
         recipes: list[Recipe] = []
         for are_batches, group in groupby(items, lambda item: isinstance(item, GraphBatch)):
-            for batch in group if are_batches else iter_batches(group, InputOptions()):
+            for batch in group if are_batches else iter_batches(group, options):
                 yield self._graphs_to_fit(batch)
                 if self.input_options_ not in recipes:
                     recipes.append(self.input_options_)
