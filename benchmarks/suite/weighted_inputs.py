@@ -5,18 +5,7 @@ from scipy import sparse
 
 import fastdhc
 
-from . import inputs
-
-
-def abide_matrices():
-    upper = np.load(inputs.data_path("studies/abide/correlations.npz"))["correlations"]
-    upper = np.triu(upper, 1).astype(float)
-    return upper + upper.transpose(0, 2, 1)
-
-
-def mice():
-    path = inputs.data_path("studies/mice.zip")
-    return fastdhc.read(path, pattern="*.edgelist", weighted=True)
+from . import inputs, studies
 
 
 def log_normal(batch):
@@ -47,8 +36,8 @@ def _directed(name):
 
 
 WEIGHTED = {
-    "ABIDE": lambda: fastdhc.as_batch(abide_matrices(), weighted=True, absolute=True),
-    "mice": mice,
+    "ABIDE": lambda: fastdhc.as_batch(studies.abide()[0], weighted=True, absolute=True),
+    "mice": lambda: fastdhc.as_batch(studies.mice()[0], weighted=True),
     "email-Enron": lambda: log_normal(inputs.ALL["email-Enron"]()),
     "R-MAT 2^17 x 16": lambda: log_normal(inputs.rmat(17)),
     "uniform 50k x 8": lambda: log_normal(inputs.uniform(50_000, 400_000)),

@@ -52,7 +52,7 @@ class WeightedFrontierKernel {
   // Enters the next round, or returns false if it would equal this one. That ends the rounds.
   bool advance() {
     FASTDHC_ASSERT(round_ == 0 || changes_.size() > 0);
-    if (changed_work_ * kSweepPercent >= sweep_work() * 100) {
+    if (changed_work_ * kSweepRatio >= sweep_work()) {
       sweep();
     } else {
       follow_changes();
@@ -75,9 +75,10 @@ class WeightedFrontierKernel {
   }
 
  private:
-  static constexpr offset_t kSweepPercent = 130;
+  static constexpr offset_t kSweepRatio = 2;
   static constexpr offset_t kVisitWork = 12;  // reaching a row, in entries
   static constexpr offset_t kPublishWork = 6;
+  static constexpr index_t kAhead = 6;
 
   struct Change {
     index_t node;
@@ -180,6 +181,7 @@ class WeightedFrontierKernel {
           h = h_operator.apply<Simd>(sources, scale, value, v);
         } else {
           prefetch_rows(sources, i, count, node_at);
+          if (count - i > kAhead) prefetch_node(node_at(i + kAhead));
           const weight_t support = value[v] + slack_[v].load(std::memory_order_relaxed);
           h = h_operator.apply_to_falling<Simd>(sources, scale, value, v, support);
         }
@@ -190,6 +192,14 @@ class WeightedFrontierKernel {
       }
       slots_[slot].changed_work += changed_work;
     });
+  }
+
+  FASTDHC_INLINE void prefetch_node(index_t v) const {
+    prefetch(value_.data() + v);
+    prefetch(slack_.data() + v);
+    prefetch(sources_.weights + sources_.indptr[v]);
+    prefetch(sources_.weights + sources_.indptr[v] + sources_.degree(v) / 2);
+    prefetch(sources_.weights + sources_.indptr[v + 1]);
   }
 
   // Values change only here, after all were computed: that makes the rounds synchronous.
