@@ -74,3 +74,18 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
     result = run_python(source, "embed", study.folder, "--skip-bad", code=1, TMPDIR=str(tmp_path))
     assert f"results wait in {tmp_path}" in result.stderr
     assert result.stdout == ""
+
+
+def test_many_files_in_worker_processes(cli, study):
+    """Rows, warnings and errors are those of one process."""
+    source = f"""
+import atexit, sys, fastdhc.streaming.processes
+fastdhc.streaming.processes._FILES_A_PROCESS = 5
+atexit.register(lambda: print("joblib" in sys.modules))
+{COMMAND}"""
+    for name in "s3.csv", "s20.csv":
+        (study.folder / name).write_text("0,1,1,0\n1,0\n1,0,0,0\n0,0,0,0\n")
+    for options, code in (["--skip-bad"], 0), ([], 1):
+        shared = run_python(source, "nodes", study.folder, "--threads", 2, *options, code=code)
+        alone = cli("nodes", study.folder, *options, code=code)
+        assert (shared.stdout, shared.stderr) == (f"{alone.stdout}True\n", alone.stderr)

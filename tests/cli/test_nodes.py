@@ -67,7 +67,7 @@ def test_directed(cli, tmp_path, mode):
 def test_numbered_and_named_nodes_in_one_table(cli, tmp_path, monkeypatch):
     parquet = pytest.importorskip("pyarrow.parquet")
     batches = [fastdhc.as_batch(nx.Graph([pair])) for pair in ((0, 1), ("a", "b"))]
-    monkeypatch.setattr("fastdhc.streaming.flow.iter_any", lambda *_: batches)
+    monkeypatch.setattr("fastdhc.streaming.processes.read_on_all_cores", lambda *_: batches)
     cli("nodes", "anything", "-o", tmp_path / "n.parquet")
     assert parquet.read_table(tmp_path / "n.parquet")["node"].to_pylist() == ["0", "1", "a", "b"]
 

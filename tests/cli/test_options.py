@@ -18,12 +18,13 @@ def parsed(cli, monkeypatch, tmp_path):
     """Return the paths and the keywords that a line of options gives to the reader."""
     calls = []
 
-    def iter_read(paths, **keywords):
+    def read(paths, options):
+        keywords = {name: getattr(options, name) for name in options.given}
         calls.append((list(map(str, paths)), keywords))
         return [fastdhc.as_batch([[0, 1], [1, 0]])]
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fastdhc, "iter_read", iter_read)
+    monkeypatch.setattr("fastdhc.streaming.processes.read_on_all_cores", read)
 
     def run(line):
         cli("info", *shlex.split(line))
@@ -44,7 +45,7 @@ def test_no_input_option_is_missing(command):
     [
         ("--symmetrize p", {"symmetrize": "max"}),
         ("p --symmetrize", {"symmetrize": "max"}),
-        ("--symmetrize --absolute p", {"symmetrize": "max", "absolute": True}),
+        ("--symmetrize --weighted p", {"symmetrize": "max", "weighted": True}),
         ("--symmetrize mean p", {"symmetrize": "mean"}),
         ("p --symmetrize=sum", {"symmetrize": "sum"}),
         ("--ends from,to p", {"ends": ("from", "to")}),

@@ -30,7 +30,8 @@ def embed(
     """Write one vector for each graph in PATHS: files, folders, TU folders or zips."""
     from fastdhc.graphs.options import InputOptions
     from fastdhc.io.writing import write_rows
-    from fastdhc.streaming.flow import fit_and_iter_rows, iter_rows
+    from fastdhc.streaming.flow import Replay, rows_of
+    from fastdhc.streaming.processes import read_on_all_cores
     from fastdhc.streaming.spool import spooled
 
     if scheduler:
@@ -48,11 +49,13 @@ def embed(
             raise click.UsageError(
                 "--scheduler needs a fitted --model: make one from some of the files"
             )
-        method, chunks = fit_and_iter_rows(paths, partial(_fitted_method, choice, reading), reading)
+        batches = Replay(partial(read_on_all_cores, paths, reading))
+        method = _fitted_method(choice, reading, batches)
+        chunks = rows_of(batches, method, reading)
     elif scheduler:
         chunks = _rows_from_cluster(paths, method, reading, scheduler)
     else:
-        chunks = iter_rows(paths, method, reading)
+        chunks = rows_of(read_on_all_cores(paths, reading), method, reading)
     if len(reading.densities) == 1:
         chunks = _with_densities_summed_up(chunks)
 

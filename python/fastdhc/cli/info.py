@@ -1,5 +1,6 @@
 """fastdhc info"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,20 +26,23 @@ def info(paths: tuple[Path, ...], list_all: bool, **given: Any) -> None:
         _show_facts(_build(keywords.get("backend")))
         return
     from fastdhc.cli.survey import EmptyRegions, Survey
+    from fastdhc.graphs.options import InputOptions
+    from fastdhc.streaming.processes import read_on_all_cores
 
+    reading = InputOptions.from_keywords(keywords)
     n_listed = None if list_all else _LISTED
     survey = Survey(n_listed)
-    for batch in fastdhc.iter_read(paths, **keywords):
+    for batch in read_on_all_cores(paths, reading):
         survey.add(batch)
     facts = survey.facts()
 
     empty = survey.isolated
     if survey.usual_size is not None and empty.n_graphs:
-        if "density" in keywords or "threshold" in keywords:
+        if reading.selects:
             # A region that only lost its weak edges is not empty, so look at all of them.
             empty = EmptyRegions(n_listed)
-            every_edge = keywords | {"density": None, "threshold": 0, "absolute": True}
-            for batch in fastdhc.iter_read(paths, **every_edge):
+            every_edge = replace(reading, density=None, threshold=0, absolute=True)
+            for batch in read_on_all_cores(paths, every_edge):
                 empty.add(batch)
         facts |= empty.facts()
     _show_facts(facts)

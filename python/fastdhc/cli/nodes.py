@@ -32,13 +32,15 @@ def nodes(
     from fastdhc.dhc.modes import with_mode
     from fastdhc.graphs.options import InputOptions
     from fastdhc.io.writing import write_rows
-    from fastdhc.streaming.flow import iter_rows
+    from fastdhc.streaming.flow import rows_of
     from fastdhc.streaming.nodes import NodeValues
+    from fastdhc.streaming.processes import read_on_all_cores
     from fastdhc.streaming.spool import spooled
 
     reading = InputOptions.from_keywords(with_mode(options.for_reading(given), mode))
     outputs.check_table(output, paths)
     method = NodeValues(reading.weighted, mode, all_rounds, top)
-    with spooled(iter_rows(paths, method, reading), check_width=False) as spool:
+    chunks = rows_of(read_on_all_cores(paths, reading), method, reading)
+    with spooled(chunks, check_width=False) as spool:
         outputs.check_shape(output, (spool.n_rows, spool.width), paths)
         write_rows(output, method.column_names(spool.width), spool, spool.n_rows, reading)

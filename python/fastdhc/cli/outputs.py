@@ -69,7 +69,7 @@ def check_output(
         check_writable(output)
         if not os.access(folder := output.resolve().parent, os.W_OK):
             raise click.UsageError(
-                f"cannot write {output}: choose a folder other than {folder}, which is missing or read-only"
+                f"cannot write {output}: {folder} is read-only; choose another folder"
             )
 
 

@@ -57,6 +57,11 @@ def _number_cells(values: Array | SparseRows) -> Cells:
 def _key_cells(key: Array, delimiter: str) -> Cells:
     if key.dtype.kind in "if":
         return _number_cells(key[:, None])
+    if len(key) > 1 and key.strides == (0,):  # one name, as for the nodes of one graph
+        cell = f"{_cell(str(key[0]), delimiter)}\0".encode()
+        return TextCells(
+            np.frombuffer(cell * len(key), np.uint8), len(cell) * np.arange(len(key) + 1)
+        )
     names = key.tolist()
     try:
         joined = "\0".join(names)

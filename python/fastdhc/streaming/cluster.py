@@ -9,7 +9,6 @@ from typing import Any
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.extras import require
-from fastdhc._util.progress import Progress
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.discovery import find_sources
 from fastdhc.io.findings import Findings
@@ -18,7 +17,7 @@ from fastdhc.io.reading import Paths
 from fastdhc.io.results import Rows
 from fastdhc.streaming.flow import rows_of
 from fastdhc.streaming.methods import RowMethod
-from fastdhc.streaming.tasks import Task, plan_tasks
+from fastdhc.streaming.tasks import Task, gathered, plan_tasks
 
 _CONNECT_SECONDS = 10
 _IN_FLIGHT_A_THREAD = 4
@@ -50,29 +49,13 @@ def connected(client: Any) -> Iterator[Any]:
 def iter_cluster_rows(
     paths: Paths, method: RowMethod, options: InputOptions, client: Any
 ) -> Iterator[Rows]:
-    """Yield what `iter_rows` would, with a bounded number of tasks in flight."""
+    """Yield the rows that one process would, with a bounded number of tasks in flight."""
     options = replace(options, n_threads=options.n_threads or 1)  # Dask runs a task on each core
-    sources, findings = find_sources(paths, options), Findings(options)
+    sources = find_sources(paths, options)
     n_threads = max(sum(client.nthreads().values()), 1)
-    results = _results(
-        plan_tasks(sources, options, n_threads), _Job(method, options), client, n_threads
-    )
-    n_before, is_given_up = 0, False
-    with closing(results), Progress("embedding", len(sources), "file") as progress:
-        for task, chunks, found in results:
-            if not task.continues_file:
-                n_before, is_given_up = findings.n_graphs, False
-            elif is_given_up:  # as in one process, a file is read up to its first fault
-                continue
-            if task.is_part and found.first_error:
-                if options.skip_bad and findings.n_graphs > n_before:
-                    raise found.first_error  # too late to leave the file out
-                is_given_up = True
-            findings.add(found)
-            progress(task.n_files_before, f"{findings.n_graphs:,} graphs")
-            if not findings.failed:
-                yield from chunks
-    findings.conclude()
+    tasks = plan_tasks(sources, options, n_threads)
+    with closing(_results(tasks, _Job(method, options), client, n_threads)) as results:
+        yield from gathered(results, len(sources), options)
 
 
 class _Job:

@@ -6,8 +6,8 @@ from typing import Any
 from fastdhc._util.types import Array, Graphs
 from fastdhc.dhc.modes import with_mode
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.reading import Paths
-from fastdhc.streaming.flow import iter_rows
+from fastdhc.io.reading import Paths, iter_any
+from fastdhc.streaming.flow import rows_of
 from fastdhc.streaming.methods import Entropies
 from fastdhc.streaming.spool import spooled
 
@@ -41,7 +41,8 @@ def iter_dhce(
     ['0' '1' '2' '3'] (4, 3)
     """
     keywords = with_mode(options | {"n_threads": n_threads, "backend": backend}, mode)
-    chunks = iter_rows(source, Entropies(width, mode), InputOptions.from_keywords(keywords))
+    reading = InputOptions.from_keywords(keywords)
+    chunks = rows_of(iter_any(source, reading), Entropies(width, mode), reading)
     if width is not None:
         yield from ((rows.keys["name"], rows.values) for rows in chunks)
         return

@@ -4,20 +4,24 @@ The client cuts a large file and sends the text, which is smaller than the rows 
 That serves compressed files too, in which no worker could start halfway.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 from fastdhc._util.errors import InputError
+from fastdhc._util.progress import Progress
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.discovery import format_of
+from fastdhc.io.findings import Findings
 from fastdhc.io.source import Part, Source
+
+Chunk = TypeVar("Chunk")
 
 _MAX_FILES_A_TASK = 256
 _TASKS_A_THREAD = 16  # so that the last task to finish holds the others up little
-_LARGE_BYTES = 1 << 22
+LARGE_BYTES = 1 << 22
 
 
 class Task:
@@ -33,8 +37,8 @@ class Task:
 def plan_tasks(sources: Sequence[Source], options: InputOptions, n_threads: int) -> Iterator[Task]:
     """Yield tasks in the order of the graphs. A large file is read as its tasks are taken."""
     group_size = min(len(sources) // (_TASKS_A_THREAD * n_threads) + 1, _MAX_FILES_A_TASK)
-    sizes = list(map(_size_of, sources))
-    large = min(_LARGE_BYTES, sum(sizes) // n_threads)
+    sizes = list(map(size_of, sources))
+    large = min(LARGE_BYTES, sum(sizes) // n_threads)
     group: list[Source] = []
     for position, (source, size) in enumerate(zip(sources, sizes, strict=True)):
         parts = _parts_of(source, options) if size >= large else None
@@ -50,7 +54,30 @@ def plan_tasks(sources: Sequence[Source], options: InputOptions, n_threads: int)
         yield Task(group, len(sources) - len(group), False)
 
 
-def _size_of(source: Source) -> int:
+def gathered(
+    results: Iterable[tuple[Task, list[Chunk], Findings]], n_files: int, options: InputOptions
+) -> Iterator[Chunk]:
+    """Yield the tasks' chunks, and raise and warn as if one process had read all files."""
+    findings = Findings(options)
+    n_before, is_given_up = 0, False
+    with Progress("reading", n_files, "file") as progress:
+        for task, chunks, found in results:
+            if not task.continues_file:
+                n_before, is_given_up = findings.n_graphs, False
+            elif is_given_up:  # a file is read up to its first fault
+                continue
+            if task.is_part and found.first_error:
+                if options.skip_bad and findings.n_graphs > n_before:
+                    raise found.first_error  # too late to leave the file out
+                is_given_up = True
+            findings.add(found)
+            progress(task.n_files_before, f"{findings.n_graphs:,} graphs")
+            if not findings.failed:
+                yield from chunks
+    findings.conclude()
+
+
+def size_of(source: Source) -> int:
     with suppress(OSError):  # its reader will say what is wrong
         return source.path.stat().st_size
     return 0
