@@ -15,6 +15,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "graph/bit_matrix.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/contract.hpp"
 #include "runtime/thread_pool.hpp"
@@ -32,8 +33,10 @@ class BarFinder {
     choose_buckets(values, isa);
     counts_.assign(kLowest + n_buckets_, 0);
     offset_t* const counts = counts_.data();
-    for_each_bucket(values, isa, splitter,
-                    [counts](int bucket, const Value&) { ++counts[bucket]; });
+    for_each_block(values, isa, splitter,
+                   [counts](const Value*, const bucket_t* buckets, int size) {
+                     for (int i = 0; i < size; ++i) ++counts[buckets[i]];
+                   });
 
     // at_least_[b] values lie in bucket b or above it.
     at_least_.assign(counts_.size() + 1, 0);
@@ -45,6 +48,8 @@ class BarFinder {
   }
 
  private:
+  using bucket_t = std::int16_t;
+
   static constexpr int kOctaves = 16;  // below the largest value; smaller ones share a bucket
   static constexpr int kOctaveBits = sizeof(Value) == 8 ? 20 : 23;  // in leading_bits
   // What is not positive goes to one of the buckets below this, so as not to queue for one counter.
@@ -76,23 +81,23 @@ class BarFinder {
     floor_ = (top >> shift_) - (n_buckets_ - 1);
   }
 
-  // Calls visit(bucket, value) for each value. The buckets are worked out in vectors beforehand.
+  // Calls visit(values, their buckets, size) for each block of values.
   template <class Visit>
-  void for_each_bucket(std::span<const Value> values, Isa isa, Splitter& splitter,
-                       const Visit visit) const {
+  void for_each_block(std::span<const Value> values, Isa isa, Splitter& splitter,
+                      const Visit visit) const {
     const int shift = shift_, floor = floor_, last = n_buckets_ - 1;
     for (offset_t start = 0; start < std::ssize(values); start += kBlock) {
       const Value* const block = values.data() + start;
       const int size = static_cast<int>(std::min<offset_t>(kBlock, std::ssize(values) - start));
-      std::int32_t buckets[kBlock];
+      bucket_t buckets[kBlock];
       with_isa(isa, [&buckets, block, size, shift, floor, last](auto) FASTDHC_INLINE {
         const int count = size, down = shift, first = floor, top = last;
         for (int i = 0; i < count; ++i) {
           const int level = std::min(std::max((leading_bits(block[i]) >> down) - first, 0), top);
-          buckets[i] = block[i] > 0 ? kLowest + level : i % kLowest;
+          buckets[i] = static_cast<bucket_t>(block[i] > 0 ? kLowest + level : i % kLowest);
         }
       });
-      for (int i = 0; i < size; ++i) visit(buckets[i], block[i]);
+      visit(block, buckets, size);
       splitter.spend(size);
     }
   }
@@ -109,18 +114,35 @@ class BarFinder {
   void gather(std::span<const Value> values, std::span<const offset_t> ranks, Isa isa,
               Splitter& splitter) {
     cursors_.assign(counts_.size(), kUnwanted);
+    wanted_.clear();
     offset_t total = 0;
     for (const offset_t rank : ranks) {
       if (!needs_search(rank) || cursors_[bucket_of(rank)] != kUnwanted) continue;
-      cursors_[bucket_of(rank)] = total;
-      total += counts_[bucket_of(rank)];
+      wanted_.push_back(static_cast<bucket_t>(bucket_of(rank)));
+      cursors_[wanted_.back()] = total;
+      total += counts_[wanted_.back()];
     }
     if (total == 0) return;
     Value* const gathered = gathered_.reserve(total);
-    offset_t* const cursors = cursors_.data();
-    for_each_bucket(values, isa, splitter, [=](int bucket, const Value& value) {
-      if (cursors[bucket] != kUnwanted) gathered[cursors[bucket]++] = value;
-    });
+    for_each_block(values, isa, splitter,
+                   [&](const Value* block, const bucket_t* buckets, int size) {
+                     // Few values are wanted, so they are flagged in vectors, and looked for 64 at
+                     // a time.
+                     with_isa(isa, [&](auto tag) FASTDHC_INLINE {
+                       std::int8_t flags[kBlock] = {};
+                       const int count = size;
+                       for (const bucket_t wanted : wanted_) {
+                         for (int i = 0; i < count; ++i) flags[i] |= buckets[i] == wanted;
+                       }
+                       for (int first = 0; first < count; first += kWordBits) {
+                         for (word_t left = bits_above(tag, flags + first, std::int8_t{0}); left;
+                              left &= left - 1) {
+                           const int i = first + std::countr_zero(left);
+                           gathered[cursors_[buckets[i]]++] = block[i];
+                         }
+                       }
+                     });
+                   });
   }
 
   Value bar_of(offset_t rank) {
@@ -137,6 +159,7 @@ class BarFinder {
 
   int n_buckets_ = 0, shift_ = 0, floor_ = 0;
   std::vector<offset_t> counts_, at_least_, cursors_;
+  std::vector<bucket_t> wanted_;
   Buffer<Value> gathered_;
 };
 

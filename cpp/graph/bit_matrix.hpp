@@ -52,6 +52,16 @@ FASTDHC_AVX2 inline word_t bits_above(Avx2, const float* values, float bar) {
   return word;
 }
 
+FASTDHC_AVX2 inline word_t bits_above(Avx2, const std::int8_t* values, std::int8_t bar) {
+  word_t word = 0;
+  for (int bit = 0; bit < kWordBits; bit += 32) {
+    const __m256i own = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values + bit));
+    const std::uint32_t above = _mm256_movemask_epi8(_mm256_cmpgt_epi8(own, _mm256_set1_epi8(bar)));
+    word |= word_t{above} << bit;
+  }
+  return word;
+}
+
 #endif
 
 // A view of n rows, each of whole words.

@@ -39,6 +39,7 @@ class Kind:
     group: Callable[[Any], Hashable]
     options: frozenset[str] = frozenset()  # that it honours, beside those of the builder
     draft_structure: Drafter | None = None  # a faster way, without the columns of nodes
+    n_bytes: Callable[[Any], int] = lambda _: 0  # a rough and quick guess at an item's size
 
 
 def _alone(_: Any) -> None:
@@ -71,8 +72,19 @@ _OF_TABLES = frozenset({"format", "header", "ends", "by", "ids", "n_nodes", "wei
 _OF_MOLECULES = frozenset({"column", "properties", "names", "skip_bad"})
 _OF_KEYS = frozenset({"weight", "node_label", "node_attributes"})
 
-BATCH = Kind("a GraphBatch", _needs_no_draft, lambda b: (b.directed, b.weights is None))
-ARRAY = Kind("a matrix", draft_arrays, _shape_and_type, frozenset({"format", "timeseries"}))
+BATCH = Kind(
+    "a GraphBatch",
+    _needs_no_draft,
+    lambda b: (b.directed, b.weights is None),
+    n_bytes=lambda batch: batch.indptr.nbytes + batch.indices.nbytes,
+)
+ARRAY = Kind(
+    "a matrix",
+    draft_arrays,
+    _shape_and_type,
+    frozenset({"format", "timeseries"}),
+    n_bytes=lambda array: getattr(array, "nbytes", 0),
+)
 ARRAY_TABLE = Kind('an array with format="edgelist"', _draft_array_table, _alone, _OF_TABLES)
 MOLECULE = Kind("an RDKit molecule", draft_rdkit, lambda _: "Mol", _OF_MOLECULES)
 
@@ -81,19 +93,34 @@ _BY_CLASS = {
     ("fastdhc", "GraphBatch"): BATCH,
     ("numpy", "ndarray"): ARRAY,
     ("torch", "Tensor"): ARRAY,
-    ("scipy", "_spbase"): Kind("a sparse matrix", _draft_scipy, type, frozenset({"format"})),
+    ("scipy", "_spbase"): Kind(
+        "a sparse matrix",
+        _draft_scipy,
+        type,
+        frozenset({"format"}),
+        n_bytes=lambda matrix: 16 * matrix.nnz,
+    ),
     ("networkx", "Graph"): Kind(
         "a NetworkX graph",
         draft_networkx,
         type,
         _OF_KEYS,
         functools.partial(draft_networkx, annotated=False),
+        n_bytes=lambda graph: 1000 * len(graph._adj),
     ),
     ("igraph", "Graph"): Kind(
-        "an igraph graph", draft_igraph, lambda graph: graph.is_directed(), _OF_KEYS
+        "an igraph graph",
+        draft_igraph,
+        lambda graph: graph.is_directed(),
+        _OF_KEYS,
+        n_bytes=lambda graph: 32 * graph.ecount(),
     ),
     ("pandas", "DataFrame"): Kind(
-        "a DataFrame", _draft_frame, _alone, _OF_TABLES | {"timeseries", "smiles"} | _OF_MOLECULES
+        "a DataFrame",
+        _draft_frame,
+        _alone,
+        _OF_TABLES | {"timeseries", "smiles"} | _OF_MOLECULES,
+        n_bytes=lambda frame: 100 * frame.size,
     ),
     ("rdkit", "Mol"): MOLECULE,
     ("torch_geometric", "Batch"): Kind(
@@ -111,6 +138,12 @@ def kind_of(item: Any) -> Kind | None:
     """Return the kind of an object, or None if it holds no graph, or is a collection of them."""
     kind = _kind_of_class(type(item))
     return ARRAY if kind is None and _is_nested_list(item) else kind
+
+
+def bytes_of(item: Any) -> int:
+    """Guess how much memory an object holds."""
+    kind = _kind_of_class(type(item))
+    return 0 if kind is None else kind.n_bytes(item)
 
 
 def is_frame_of_one_graph(item: Any) -> bool:

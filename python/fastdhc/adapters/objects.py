@@ -181,7 +181,7 @@ class _Conversion:
 
 
 def _chunks(graphs: Iterable[Any], *, is_stored: bool) -> Iterator[list[Any]]:
-    """Cut by count, and by size where an object tells its size cheaply."""
+    """Cut by count, and by size."""
     items = iter(graphs)
     while True:
         chunk, size = [], 0
@@ -189,7 +189,7 @@ def _chunks(graphs: Iterable[Any], *, is_stored: bool) -> Iterator[list[Any]]:
             # A generator may fill one array again and again.
             may_change = not is_stored and type(item) is np.ndarray and item.ndim == 2
             chunk.append(item.copy() if may_change else item)
-            if (size := size + getattr(item, "nbytes", 0)) > _CHUNK_BYTES:
+            if (size := size + kinds.bytes_of(item)) > _CHUNK_BYTES:
                 break
         if not chunk:
             return

@@ -70,4 +70,5 @@ def _has_unequal_weights(draft: Draft) -> bool:
     weights = draft.columns.edges.get("weights")
     if weights is None or len(weights) == 0 or weights.dtype.kind not in "iuf":
         return False
-    return bool(np.fmin.reduce(weights) < np.fmax.reduce(weights))
+    # The first few nearly always tell.
+    return any(np.fmin.reduce(part) < np.fmax.reduce(part) for part in (weights[:64], weights))

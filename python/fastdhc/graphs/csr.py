@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from fastdhc._backends import Csr
-from fastdhc._util.arrays import offsets_of, pack, ranges, sort_distinct
+from fastdhc._util.arrays import offsets_of, ranges
 from fastdhc._util.types import Array
 
 MIN_COMPLETE = 8
@@ -18,14 +18,6 @@ def nth_pair(positions: Array) -> tuple[Array, Array]:
     high = ((1 + np.sqrt(1 + 8 * positions)) / 2).astype(np.int64)
     high -= high * (high - 1) >> 1 > positions  # the root of a huge number may round up
     return positions - (high * (high - 1) >> 1), high
-
-
-def both_directions(sources: Array, targets: Array) -> Array:
-    """Return the distinct, ordered keys of undirected edges."""
-    keys = np.empty((2, len(sources)), np.int64)
-    pack(sources, targets, keys[0])
-    pack(targets, sources, keys[1])
-    return sort_distinct(keys.reshape(-1))
 
 
 def rows_of(indptr: Array) -> Array:
