@@ -159,7 +159,7 @@ def test_controls_fit_the_data(study, scans):
 
     classes = np.arange(40) % 2
     known = {"age": 20.5 + 9 * classes, "site": list("abcde") * 8}
-    report = compare(scans.round(3), None, classes, density=0.5, covariates=known, **QUICK)
+    report = compare(scans.round(3), None, classes, density=0.3, covariates=known, **QUICK)
     names = ["embedding", "node strengths", "edge weights", "covariates", "none"]
     assert [name for name, _ in report] == names
     assert report["edge weights", "knn"].accuracy == report["covariates", "knn"].accuracy == 1

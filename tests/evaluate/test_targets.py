@@ -76,6 +76,7 @@ def test_ids_that_are_part_of_a_name(join, names, ids):
     [
         (["sub-2_ses-1", "sub-9_ses-1"], "id,group\n1,a\n2,b\n", "without a row: 'sub-9_ses-1'"),
         (["sub-3_run-1", "sub-4_run-2"], "id,group\n1,a\n3,b\n4,a\n", "ids '3', '1' all fit"),
+        (["stack.mat:1", "stack.mat:2"], "id,group\n2,a\n3,b\n1,a\n", "without a row.*names="),
         (["s1b", "s2"], "id,group\ns1,a\ns2,b\n", "without a row: 's1b'"),
         (["p12", "c12", "c13"], "id,group\n12,a\n13,b\n", "'12' fits both 'p12' and 'c12'"),
         (["sub-0", "sub-1"], ",id,group\n0,x,a\n1,y,b\n", "without a row"),

@@ -9,6 +9,7 @@ from operator import and_
 from fastdhc.io.formats.registry import graph_stem
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+_POSITION = re.compile(r":\d+\Z")  # in a stack; to take it for an id would be a guess
 
 Words = tuple[str, ...]
 
@@ -38,7 +39,7 @@ class GraphNames:
 
     @cached_property
     def _runs(self) -> list[Counter[Words]]:
-        runs = list(map(_runs_of, self._stems))
+        runs = [_runs_of(_POSITION.sub("", stem)) for stem in self._stems]
         if len(runs) < 2:
             return runs
         # What all names have, such as the 1 of "ses-1", names none of them.

@@ -222,7 +222,8 @@ class Participants:
         if unmatched := [graph for graph, ids in pairs if not ids]:
             raise InputError(
                 f"{self._path}: graphs without a row: {some_of(unmatched)}; give each a row with "
-                "its name or id, and leave its target empty if that is not known"
+                "its name or id, and leave its target empty if that is not known. The graphs of a "
+                "stack get their ids from names="
             )
         for graph, ids in pairs:
             if len(ids) > 1:
