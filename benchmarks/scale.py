@@ -9,13 +9,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-import networkx as nx
 import numpy as np
 
 import fastdhc
 from benchmarks.isolation import capped
-from benchmarks.report import duration, print_header, print_row, ratio
-from benchmarks.suite import inputs
+from benchmarks.report import duration, print_header, print_row
+from benchmarks.suite import commands, inputs
 from fastdhc.cli import main as command_line
 
 
@@ -49,9 +48,6 @@ def megabytes(n_bytes):
 
 
 def streaming(folder):
-    lines = b"".join(
-        nx.to_graph6_bytes(g, header=False) for g in inputs.to_networkx(inputs.molecules(10_000))
-    )
     path = folder / "molecules.g6"
     print_header("graphs", "how", "time", "graphs a second", "added memory")
     ways = {
@@ -62,7 +58,7 @@ def streaming(folder):
         "`dhce(read(...))`": lambda: len(fastdhc.dhce(fastdhc.read(path))),
     }
     for n_graphs in 10**5, 10**6, 10**7:
-        path.write_bytes(lines * (n_graphs // 10_000))
+        commands.write_graph6(path, n_graphs)
         for way, call in ways.items():
             seconds, peak, _ = measure(partial(lambda call: call, call))
             print_row(
@@ -72,6 +68,18 @@ def streaming(folder):
                 f"{round(n_graphs / seconds, -3):,.0f}",
                 megabytes(peak),
             )
+
+
+def profile(folder):
+    path = folder / "molecules.smi"
+    line = ["embed", str(path), "--method", "profile", "-o", str(folder / "out.npz")]
+    print_header("molecules", "added memory", "the .npz file")
+    for n_molecules in 10**6, 4 * 10**6:
+        capped(partial(commands.write_smiles, path, n_molecules))
+        _, peak, _ = measure(lambda: partial(command_line, line, standalone_mode=False))
+        print_row(
+            f"{n_molecules:,}", megabytes(peak), megabytes((folder / "out.npz").stat().st_size)
+        )
 
 
 def write_ring_with_leaves(folder, n_ring, reach):
@@ -141,13 +149,16 @@ def cluster(folder):
     for number in range(32):
         (folder / ".tiny" / f"{number}.csv").write_text("0,1\n1,2\n2,0\n")
 
+    commands.write_smiles(molecules := folder / ".molecules.smi", 2 * 10**6)
+
     def seconds(call):
         start = time.perf_counter()
         call()
         return time.perf_counter() - start
 
-    print_header("workers", "1,500 matrices of 400 x 400", "gain", "a task with a tiny file")
-    times = []
+    print_header(
+        "workers", "1,500 matrices of 400 x 400", "one file of 2M SMILES", "a task with a tiny file"
+    )
     for n_workers in 1, 2:
         options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
         with LocalCluster(n_workers=n_workers, **options) as local, Client(local) as client:
@@ -155,17 +166,13 @@ def cluster(folder):
             overhead = min(
                 seconds(partial(fastdhc.distributed.embed, tiny, client)) for _ in range(3)
             )
-            times.append(seconds(partial(fastdhc.distributed.embed, folder, client, density=0.1)))
-        print_row(
-            n_workers,
-            duration(times[-1]),
-            ratio(times[0] / times[-1]),
-            duration(overhead / len(tiny)),
-        )
+            matrices = seconds(partial(fastdhc.distributed.embed, folder, client, density=0.1))
+            split = seconds(partial(fastdhc.distributed.embed, molecules, client, width=8))
+        print_row(n_workers, *map(duration, [matrices, split, overhead / len(tiny)]))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (streaming, huge, growth, cluster)}
+    parts = {part.__name__: part for part in (streaming, profile, huge, growth, cluster)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     for name in parser.parse_args().parts:

@@ -49,12 +49,12 @@ def write_graph6(path, n_graphs):
     path.write_bytes(lines * (n_graphs // 10_000))
 
 
-def write_smiles(path):
+def write_smiles(path, n_molecules):
     """ChEMBL's 78,000 molecules, again and again."""
     lines = gzip.decompress(inputs.data_path("molecules/chembl.smi.gz").read_bytes()).splitlines(
         True
     )
-    path.write_bytes(b"".join(islice(cycle(lines), 10**6)))
+    path.write_bytes(b"".join(islice(cycle(lines), n_molecules)))
 
 
 def write_edges(path):
@@ -86,7 +86,7 @@ FILES = {
     "tiny": write_tiny_files,
     "50k.g6": lambda path: write_graph6(path, 50_000),
     "1M.g6": lambda path: write_graph6(path, 10**6),
-    "1M.smi": write_smiles,
+    "1M.smi": lambda path: write_smiles(path, 10**6),
     "10M.txt": write_edges,
 }
 

@@ -74,13 +74,8 @@ def write_rows(
             if suffix == ".parquet":
                 _write_parquet(file, result)
             else:
-                write_csv(
-                    file,
-                    value_names,
-                    result.pieces(_CELLS_AT_ONCE),
-                    "\t" if suffix == ".tsv" else ",",
-                    options,
-                )
+                delimiter = "\t" if suffix == ".tsv" else ","
+                write_csv(file, value_names, result.pieces(_CELLS_AT_ONCE), delimiter, options)
 
 
 def _dense(values: Array | SparseRows) -> Array:
