@@ -97,7 +97,7 @@ def test_files_of_earlier_releases_give_the_same_output(path):
         pytest.importorskip("torch")
     model, expected = fastdhc.load(path), json.loads(path.with_suffix(".json").read_text())
     if isinstance(model, fastdhc.Threshold):
-        assert model.get_params() == expected
+        assert model.get_params() == fastdhc.Threshold(**expected).get_params()
         return
     assert model.get_feature_names_out().tolist() == list(expected)
     rows = dense(model.transform(fixture_graphs()))

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -20,6 +21,7 @@ using row_t = std::uint16_t;  // a row within its bucket
 constexpr int kMaxRowBits = 16, kMaxDigitBits = 11;
 constexpr offset_t kEntriesPerBucket = 1 << 15;
 constexpr offset_t kMaxBuckets = 1 << 10;  // scattering to more places would miss the cache
+constexpr offset_t kAhead = 16;
 constexpr offset_t kEntriesPerChunk = 1 << 18;
 constexpr offset_t kEntriesPerThread = 1 << 15;
 
@@ -75,7 +77,10 @@ class Compressor {
       keep_distinct(bucket, sorted(bucket, scratch[worker], worker));
     });
     rows_ = {};
-    close_gaps();
+    std::partial_sum(kept_.begin(), kept_.end(), kept_.begin());
+    pool_.run(n_buckets_, [&](offset_t bucket, int) { place_rows(bucket); });
+    close_gaps(result_.indices);
+    if (kWeighted) close_gaps(result_.weights);
     result_.n_loops = n_loops_;
     return std::move(result_);
   }
@@ -127,9 +132,9 @@ class Compressor {
       for (auto& cursors : cursors_) total += std::exchange(cursors[bucket], total);
       starts_[bucket + 1] = total;
     }
-    rows_.reserve(total);
-    result_.indices.reserve(total);
-    if (kWeighted) result_.weights.reserve(total);
+    rows_.reserve(total + kAhead);
+    result_.indices.reserve(total + kAhead);
+    if (kWeighted) result_.weights.reserve(total + kAhead);
   }
 
   void scatter(offset_t chunk) {
@@ -145,6 +150,10 @@ class Compressor {
       rows[at] = static_cast<row_t>(row & ((1 << row_bits) - 1));
       cols[at] = col;
       if (kWeighted) weights[at] = list.weights[i];
+      // There are more places to write to than the hardware can follow.
+      prefetch(rows + at + kAhead);
+      prefetch(cols + at + kAhead);
+      if (kWeighted) prefetch(weights + at + kAhead);
     };
     const auto [begin, end] = chunk_bounds(chunk);
     for (offset_t i = begin; i < end; ++i) {
@@ -161,25 +170,26 @@ class Compressor {
     const row_t* const rows = rows_.data() + start;
     const index_t* const cols = result_.indices.data() + start;
     Item* items = scratch.items.reserve(size);
-    index_t lowest = list_.n_nodes, highest = 0;
+    index_t lowest = list_.n_nodes, highest = -list_.n_nodes;
     for (offset_t i = 0; i < size; ++i) {
       items[i].col = cols[i];
       items[i].row = rows[i];
       if constexpr (kWeighted) items[i].weight = result_.weights[start + i];
-      lowest = std::min(lowest, cols[i]);
-      highest = std::max(highest, cols[i]);
+      lowest = std::min(lowest, cols[i] - rows[i]);
+      highest = std::max(highest, cols[i] - rows[i]);
     }
     const auto precedes = [](const Item& a, const Item& b) { return key(a) < key(b); };
     if (std::is_sorted(items, items + size, precedes)) return {items, items + size};
 
-    // In a batch of small graphs, a bucket's columns lie close together, and need fewer passes.
+    // Within a row, the distance from the diagonal orders entries as the column does. In a batch of
+    // small graphs it has few bits, and so needs one pass.
     Item* spare = scratch.spare.reserve(size);
-    const int col_bits = std::bit_width(static_cast<std::uint32_t>(highest - lowest));
+    const int col_bits = std::bit_width(static_cast<std::uint32_t>(offset_t{highest} - lowest));
     const int n_passes = (col_bits + kMaxDigitBits - 1) / kMaxDigitBits;
     for (int pass = 0; pass < n_passes; ++pass) {
       const int bits = (col_bits + n_passes - 1) / n_passes;
       const auto digit = [lowest, shift = pass * bits, mask = (1u << bits) - 1](const Item& item) {
-        return (item.col - lowest) >> shift & mask;
+        return (item.col - item.row - lowest) >> shift & mask;
       };
       counting_sort(items, spare, size, 1u << bits, scratch.next, digit);
       std::swap(items, spare);
@@ -212,29 +222,33 @@ class Compressor {
     kept_[bucket + 1] = n_kept;
   }
 
-  // Sets the buckets end to end. New arrays also give back the memory that repeats took.
-  void close_gaps() {
-    std::partial_sum(kept_.begin(), kept_.end(), kept_.begin());
-    const bool has_gaps = kept_.back() < starts_.back();
-    Built old;
-    if (has_gaps) {
-      std::swap(old.indices, result_.indices);
-      std::swap(old.weights, result_.weights);
-      result_.indices.reserve(kept_.back());
-      if (kWeighted) result_.weights.reserve(kept_.back());
+  // Turns the ends of a bucket's rows into offsets within the result.
+  void place_rows(offset_t bucket) {
+    offset_t last_end = 0;  // stands in for that of an empty row
+    for (offset_t& end : std::span(&result_.indptr[(bucket << row_bits_) + 1], n_rows_in(bucket))) {
+      last_end = std::max(last_end, end);
+      end = kept_[bucket] + last_end;
     }
-    pool_.run(n_buckets_, [&](offset_t bucket, int) {
-      const offset_t from = starts_[bucket], to = kept_[bucket], size = kept_[bucket + 1] - to;
-      offset_t last_end = 0;  // stands in for that of an empty row
-      for (offset_t& end :
-           std::span(&result_.indptr[(bucket << row_bits_) + 1], n_rows_in(bucket))) {
-        last_end = std::max(last_end, end);
-        end = to + last_end;
-      }
-      if (!has_gaps) return;
-      std::copy_n(old.indices.data() + from, size, result_.indices.data() + to);
-      if (kWeighted) std::copy_n(old.weights.data() + from, size, result_.weights.data() + to);
-    });
+  }
+
+  // Sets the buckets end to end: in place, unless new arrays would give back much memory.
+  template <class T>
+  void close_gaps(Buffer<T>& values) {
+    const auto move = [&](offset_t bucket, T* to) {
+      const offset_t size = kept_[bucket + 1] - kept_[bucket];
+      std::memmove(to + kept_[bucket], values.data() + starts_[bucket], size * sizeof(T));
+    };
+    if (starts_.back() - kept_.back() > kept_.back() / 16) {
+      Buffer<T> smaller;
+      smaller.reserve(kept_.back());
+      pool_.run(n_buckets_, [&](offset_t bucket, int) { move(bucket, smaller.data()); });
+      values = std::move(smaller);
+      return;
+    }
+    for (offset_t bucket = 0; bucket < n_buckets_; ++bucket) {
+      if (kept_[bucket] < starts_[bucket]) move(bucket, values.data());
+      pool_.checkpoint(0);
+    }
   }
 
   const EntryList list_;

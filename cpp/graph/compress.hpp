@@ -3,7 +3,7 @@
 // One pass counts the entries of each bucket of consecutive rows, and a second scatters them to
 // their bucket's part of the result. Each bucket, sized to fit in cache, is then radix sorted and
 // cleared of repeats. The cost is O(nodes + entries), and the memory beside the result is two bytes
-// an entry, or where there are repeats, one more copy of the result. Every step is stable, so
+// an entry, or where repeats are many, one more copy of the result. Every step is stable, so
 // repeats add up in the order of the list, whatever the number of threads.
 #pragma once
 

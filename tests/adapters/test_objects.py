@@ -7,6 +7,9 @@ from scipy import sparse
 
 import fastdhc
 from fastdhc import InputError, as_batch
+from fastdhc.adapters import objects
+from fastdhc.graphs.options import InputOptions
+from fastdhc.tables import molecules
 from tests import reference, strategies
 
 
@@ -170,3 +173,15 @@ def test_the_backend_that_is_asked_for_builds_the_graphs(core, monkeypatch):
     monkeypatch.setenv("FASTDHC_BACKEND", "no such backend")
     graphs = [form(nx.path_graph(3)) for form in (FORMS["networkx"], FORMS["float"], FORMS["csr"])]
     assert as_batch(graphs, backend="numba").n_edges.tolist() == [2, 2, 2]
+
+
+def test_streams_hold_little_of_large_objects(monkeypatch):
+    pandas = pytest.importorskip("pandas")
+    monkeypatch.setattr(objects, "_CHUNK_BYTES", 100)
+    monkeypatch.setattr(molecules, "_PART_ROWS", 2)
+    graph = nx.complete_graph(9)
+    for item in graph, as_batch(graph), FORMS["csr"](graph), FORMS["frame"](graph):
+        assert list(map(len, objects.iter_batches(iter([item] * 2), InputOptions()))) == [1, 1]
+    frame = pandas.DataFrame({"smiles": ["C", "CC", "CCC"]})
+    parts = objects.iter_batches(frame, InputOptions())
+    assert [part.n_nodes.tolist() for part in parts] == [[1, 2], [3]]

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any
@@ -15,7 +15,7 @@ from fastdhc.adapters import pyg
 from fastdhc.adapters.igraph import draft_igraph
 from fastdhc.adapters.networkx import draft_networkx
 from fastdhc.adapters.numpy import draft_arrays, to_array
-from fastdhc.adapters.pandas import draft_frame
+from fastdhc.adapters.pandas import draft_frame, split_frame
 from fastdhc.adapters.rdkit import draft_rdkit
 from fastdhc.adapters.scipy import draft_scipy
 from fastdhc.graphs.drafts import Draft, Origin
@@ -87,6 +87,13 @@ ARRAY = Kind(
 )
 ARRAY_TABLE = Kind('an array with format="edgelist"', _draft_array_table, _alone, _OF_TABLES)
 MOLECULE = Kind("an RDKit molecule", draft_rdkit, lambda _: "Mol", _OF_MOLECULES)
+FRAME = Kind(
+    "a DataFrame",
+    _draft_frame,
+    _alone,
+    _OF_TABLES | {"timeseries", "smiles"} | _OF_MOLECULES,
+    n_bytes=lambda frame: 100 * frame.size,
+)
 
 # By top-level module and name, of a class or one of its bases.
 _BY_CLASS = {
@@ -115,13 +122,7 @@ _BY_CLASS = {
         _OF_KEYS,
         n_bytes=lambda graph: 32 * graph.ecount(),
     ),
-    ("pandas", "DataFrame"): Kind(
-        "a DataFrame",
-        _draft_frame,
-        _alone,
-        _OF_TABLES | {"timeseries", "smiles"} | _OF_MOLECULES,
-        n_bytes=lambda frame: 100 * frame.size,
-    ),
+    ("pandas", "DataFrame"): FRAME,
     ("rdkit", "Mol"): MOLECULE,
     ("torch_geometric", "Batch"): Kind(
         "a PyG Batch", pyg.draft_collated, _alone, frozenset({"weight"})
@@ -148,9 +149,19 @@ def bytes_of(item: Any) -> int:
 
 def is_frame_of_one_graph(item: Any) -> bool:
     """Whether it is a DataFrame that holds a matrix or edges, and not a molecule in each row."""
-    if _kind_of_class(type(item)) is not _BY_CLASS["pandas", "DataFrame"]:
+    if _kind_of_class(type(item)) is not FRAME:
         return False
     return not any(names_smiles(str(name)) for name in item.columns)
+
+
+def split_molecules(item: Any, options: InputOptions, origin: Origin) -> Iterator[Draft] | None:
+    """Draft a DataFrame of molecules part by part. Return None for any other object."""
+    if _kind_of_class(type(item)) is not FRAME:
+        return None
+    if options.smiles is None and is_frame_of_one_graph(item):
+        return None
+    parts = split_frame(item, origin.name_graph(0), options)
+    return None if parts is None else (part.parse(options) for part in parts)
 
 
 def recognise(item: Any, names: Array, position: int, options: InputOptions) -> tuple[Kind, Any]:

@@ -121,9 +121,7 @@ class _Conversion:
         if for_files := self.unused - kinds.OPTIONS:
             raise InputError(f"{min(for_files)}= is for files; drop it, or use fastdhc.read")
         if _is_one_input(graphs):
-            batch = self._convert_chunk([graphs], np.zeros(1, np.int64))
-            self._refuse_unused()
-            yield batch
+            yield from self._convert_one(graphs)
             return
         names = from_objects(list(graphs)) if isinstance(graphs, Mapping) else None
         items = graphs.values() if isinstance(graphs, Mapping) else graphs
@@ -132,6 +130,21 @@ class _Conversion:
             positions = np.arange(first, first := first + len(chunk))
             yield self._convert_chunk(chunk, positions if names is None else names[positions])
         self._refuse_unused()
+
+    def _convert_one(self, item: Any) -> Iterator[GraphBatch]:
+        names = np.zeros(1, np.int64)
+        parts = kinds.split_molecules(item, self.options, Origin("", names))
+        if parts is None:
+            batches: Iterable[GraphBatch] = [self._convert_chunk([item], names)]
+        else:
+            self._meet(kinds.FRAME)
+            batches = (build(part, self.options, self.notices) for part in parts)
+        self._refuse_unused()
+        yield from batches
+
+    def _meet(self, kind: Kind) -> None:
+        self.unused -= kind.options
+        self.kinds_met.add(kind.name)
 
     def _refuse_unused(self) -> None:
         if self.unused and self.kinds_met:
@@ -150,8 +163,7 @@ class _Conversion:
             groups[kind, (None, position) if key is None else key].append(position)
         parts, origins = [], []
         for (kind, _), members in groups.items():
-            self.unused -= kind.options
-            self.kinds_met.add(kind.name)
+            self._meet(kind)
             own = [items[position] for position in members]
             part, counts = self._convert_group(kind, own, names[members])
             parts.append(part)

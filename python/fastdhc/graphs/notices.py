@@ -107,6 +107,16 @@ class Notices:
                 self.missed_densities.setdefault(density, _Range()).add(achieved)
 
 
+def _may_look_alike(names: list[str]) -> bool:
+    text = "".join(names)
+    if text.islower() or text.isupper():
+        return False
+    # Sorting hashes takes half the time of filling a set.
+    hashes = np.fromiter(map(hash, map(str.lower, names)), np.int64, len(names))
+    hashes.sort()
+    return bool((hashes[1:] == hashes[:-1]).any())
+
+
 def _find_look_alikes(draft: Entries) -> str:
     """Return a message about two names in one graph that differ only in letter case, or ""."""
     names = draft.columns.nodes.get("names")
@@ -115,8 +125,7 @@ def _find_look_alikes(draft: Entries) -> str:
     offsets = draft.graph_offsets.tolist()
     for graph in range(draft.n_graphs):
         own = list(map(str, names[offsets[graph] : offsets[graph + 1]].tolist()))
-        text = "".join(own)
-        if text.islower() or text.isupper() or len(set(map(str.lower, own))) == len(own):
+        if not _may_look_alike(own):
             continue
         spelling: dict[str, str] = {}
         for name in own:
