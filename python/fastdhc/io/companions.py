@@ -13,6 +13,7 @@ from fastdhc.tables.cells import Kind
 from fastdhc.tables.table import Table
 
 _COLUMNS_SEARCHED = 3
+_WIDEST_WITHOUT_HEADER = 16
 _PARTS = re.compile(r"[_ .]")
 
 
@@ -37,8 +38,13 @@ def _column_of_files(source: Source, table: Table) -> int | None:
     """
     if not table.head or (table.column_names and vocabulary.named_pairs(table.column_names)):
         return None
+    if table.header is None and table.width > _WIDEST_WITHOUT_HEADER:
+        return None
+    if table.header and table.head[0][0] in table.header:
+        return None  # a matrix
+    id_kinds = (Kind.WORD,) if table.column_names is None else (Kind.WORD, Kind.INTEGER)
     for column in range(min(table.width, _COLUMNS_SEARCHED)):
-        if table.column_names is None and table.kind(column) is not Kind.WORD:
+        if table.kind(column) not in id_kinds:
             continue
         cells = table.column(column)
         if len(set(cells)) == len(cells) and _lists_files(source, table, column):
@@ -51,7 +57,7 @@ def _lists_files(source: Source, table: Table, column: int) -> bool:
     files_by_id = _files_by_id(folder, folder.stat().st_mtime_ns)
     others = [cell for row in table.head for cell in row[:column] + row[column + 1 :]]
     is_named_twice = table.kind(column) is Kind.WORD and any(c in files_by_id for c in others)
-    if is_named_twice or not set(table.header or ()).isdisjoint(table.column(column)):
+    if is_named_twice:
         return False
     try:
         codes, names = table.sample(table.roles({column: Role.KEY})).keys[0]

@@ -146,5 +146,6 @@ def _named(source: Source, drafts: Iterator[Draft]) -> Iterator[tuple[Draft, Arr
         elif draft.names_are_ids or not source.among_others:
             yield draft, own
             continue
-        yield draft, np.array([f"{source.name}:{name}" for name in own.tolist()], object)
+        prefix = f"{source.name}:"
+        yield draft, np.array([f"{prefix}{name}" for name in own.tolist()], object)
         first += draft.n_graphs

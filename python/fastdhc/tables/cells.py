@@ -4,7 +4,8 @@ import functools
 import math
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import chain, count, pairwise
+from operator import eq
 
 from fastdhc._backends.cells import to_number
 
@@ -54,27 +55,20 @@ def kind_of_column(cells: Iterable[str]) -> Kind:
     return next((kind for kind in reversed(NUMBERS) if kind in kinds), Kind.EMPTY)
 
 
-def whole_numbers(cells: Iterable[str]) -> list[int] | None:
-    """Return the cells' values, if all are whole numbers."""
-    numbers = []
-    for cell in cells:
-        value = value_of(cell)
-        if value is None or not value.is_integer():
-            return None
-        numbers.append(int(value))
-    return numbers
+def whole_number(cell: str) -> float:
+    """Return a cell's value if it is a whole number, and else NaN."""
+    value = value_of(cell)
+    return value if value is not None and value.is_integer() else math.nan
 
 
 def rises(cells: Sequence[str]) -> bool:
     """Whether cells are rising whole numbers, as node ids are and no row of a real matrix is."""
-    numbers = whole_numbers(cells)
-    return numbers is not None and all(a < b for a, b in pairwise(numbers))
+    return all(a < b for a, b in pairwise(chain([-math.inf], map(whole_number, cells))))
 
 
 def counts(cells: Sequence[str]) -> bool:
     """Whether cells count upward from 0 or 1."""
-    numbers = whole_numbers(cells)
-    return numbers in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+    return any(all(map(eq, map(whole_number, cells), count(first))) for first in (0, 1))
 
 
 def is_symmetric(rows: Sequence[Sequence[str]]) -> bool:

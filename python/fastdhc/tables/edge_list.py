@@ -48,7 +48,9 @@ def draft_edges(
     if options.nan == "drop" and (codes == MISSING).any():
         kept = np.flatnonzero((codes != MISSING).all(axis=0))
         codes, weights = codes[:, kept], None if weights is None else weights[kept]
-        lines = lines and Lines(np.arange(len(kept)), np.array(list(map(lines.line_of, kept.tolist()))))
+        lines = lines and Lines(
+            np.arange(len(kept)), np.array(list(map(lines.line_of, kept.tolist())))
+        )
     if weights is not None:
         columns.edges["weights"] = weights
     rows, cols = codes if schema.ends[0] < schema.ends[1] else codes[::-1]

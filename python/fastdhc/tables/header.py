@@ -207,7 +207,10 @@ class _Judge:
 
     def _has_known_words(self, at: int) -> bool:
         cells = self._cells[at]
-        if not self._is_wordy(at) or not self._names_columns(cells):
+        is_row_of_matrix = len(cells) > _COLUMNS_JUDGED and not any(
+            map(is_word, cells[1:_COLUMNS_JUDGED])
+        )
+        if is_row_of_matrix or not self._is_wordy(at) or not self._names_columns(cells):
             return False
         has_place = self._fits(at) or self.lacks_corner(at)
         pairs = vocabulary.named_pairs(cells)
@@ -225,7 +228,7 @@ class _Judge:
         asked_for = [name for name in given if isinstance(name, str) and is_word(name)]
         if asked_for and set(asked_for) <= set(cells):
             return True
-        return bool(vocabulary.named_pairs(cells)) or any(map(vocabulary.names_smiles, cells))
+        return bool(vocabulary.named_pairs(cells) or vocabulary.smiles_columns(cells))
 
     def _is_numbered_pair(self, at: int) -> bool:
         """Whether it has words such as gene1 and gene2, unlike the names below them."""

@@ -98,7 +98,7 @@ class Annotator(Generic[Field]):
 
 def smiles_column(table: Table, options: InputOptions) -> int | None:
     """Return the column of SMILES, or None for another table, of whose body nothing is read."""
-    if options.smiles is None and not any(map(vocabulary.names_smiles, table.header or ())):
+    if options.smiles is None and not vocabulary.smiles_columns(table.header or ()):
         return None
     schema = recognise(table, options)
     return schema.smiles if isinstance(schema, MoleculeSchema) else None

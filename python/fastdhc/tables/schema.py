@@ -4,7 +4,7 @@ The rule is to list the readings that fit. If exactly one does, it is taken. Oth
 refused, with the readings and the option that chooses among them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastdhc._backends.interface.parse import Role
@@ -12,7 +12,7 @@ from fastdhc._util.errors import InputError
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.weights import choose_weight, no_weights_error
 from fastdhc.tables import vocabulary
-from fastdhc.tables.cells import NUMBERS, Kind, counts, is_symmetric, rises, whole_numbers
+from fastdhc.tables.cells import NUMBERS, Kind, counts, is_symmetric, rises, whole_number
 from fastdhc.tables.ends import find_ends
 from fastdhc.tables.table import Table
 
@@ -73,7 +73,7 @@ def _choose(table: Table, options: InputOptions) -> Schema:
 
     names = table.column_names or []
     pairs = vocabulary.named_pairs(names)
-    smiles = [column for column, name in enumerate(names) if vocabulary.names_smiles(name)]
+    smiles = vocabulary.smiles_columns(names)
     if smiles and not any(pair.is_plain for pair in pairs):
         return _molecules(table, smiles)
     if not table.head and not table.header:
@@ -98,7 +98,7 @@ def _choose(table: Table, options: InputOptions) -> Schema:
     return matrix
 
 
-def _molecules(table: Table, columns: list[int]) -> MoleculeSchema:
+def _molecules(table: Table, columns: Sequence[int]) -> MoleculeSchema:
     if len(columns) > 1:
         choices = " or ".join(f"smiles={table.spell(column)}" for column in columns)
         raise InputError(f"{table.where}: has several columns of SMILES; choose with {choices}")
@@ -184,8 +184,8 @@ def _could_be_edges(table: Table, matrix: MatrixSchema) -> bool:
     if matrix.labels is not None and table.kind(matrix.labels) is Kind.WORD:
         return False
     square = [row[matrix.values.start : matrix.values.stop] for row in table.head]
-    ends = [whole_numbers(row[:2]) for row in square]
-    if not all(pair is not None and 0 <= min(pair) < max(pair) for pair in ends):
+    ends = [(whole_number(row[0]), whole_number(row[1])) for row in square]
+    if not all(0 <= u < v or 0 <= v < u for u, v in ends):
         return False
     return len({tuple(row[:2]) for row in square}) == len(square) or not is_symmetric(square)
 

@@ -2,8 +2,10 @@
 
 import functools
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+Found = TypeVar("Found")
 
 # These name the ends of an edge wherever they stand.
 _PAIRS = [
@@ -43,13 +45,15 @@ class NamedPair(NamedTuple):
     is_plain: bool  # the words hardly mean anything else
 
 
+def _remembered(look_up: Callable[[Sequence[str]], Found]) -> Callable[[Sequence[str]], Found]:
+    """The files of a folder have one header, which may be long, and each asks several times."""
+    cached = functools.lru_cache(16)(look_up)
+    return functools.wraps(look_up)(lambda header: cached(tuple(header)))
+
+
+@_remembered
 def named_pairs(header: Sequence[str]) -> Sequence[NamedPair]:
     """Return each way in which a header names the ends of an edge."""
-    return _named_pairs(tuple(header))
-
-
-@functools.lru_cache(16)  # a folder's files have one header, and each asks several times
-def _named_pairs(header: tuple[str, ...]) -> Sequence[NamedPair]:
     words = [_NODE_WORD.sub("", name.lower()) for name in header]
     pairs = []
     for first, second in _PAIRS:
@@ -60,7 +64,8 @@ def _named_pairs(header: tuple[str, ...]) -> Sequence[NamedPair]:
     return pairs or [pair for pair in numbered_pairs(header) if pair.is_plain][:1]
 
 
-def numbered_pairs(header: Sequence[str]) -> list[NamedPair]:
+@_remembered
+def numbered_pairs(header: Sequence[str]) -> Sequence[NamedPair]:
     """Return the columns that one word names twice, as in gene1 and gene2, or id_a and id_b."""
     by_stem: dict[str, dict[str, int]] = {}
     for column, name in enumerate(header):
@@ -72,6 +77,11 @@ def numbered_pairs(header: Sequence[str]) -> list[NamedPair]:
             source, target = (columns[mark] for mark in sorted(columns))
             pairs.append(NamedPair(source, target, bool(_NODE_STEM.fullmatch(stem))))
     return pairs
+
+
+@_remembered
+def smiles_columns(header: Sequence[str]) -> Sequence[int]:
+    return [column for column, name in enumerate(header) if names_smiles(name)]
 
 
 def names_a_graph(name: str) -> bool:
