@@ -46,23 +46,6 @@ std::int64_t read_exponent(const char*& at, const char* end) {
   return std::min(size, kHugeExponent) * (sign == '-' ? -1 : 1);
 }
 
-// Returns the integer that two runs of digits spell together, times ten to the exponent.
-double scale(std::string_view first, std::string_view second, std::int64_t exponent) {
-  constexpr double kExactPowers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  if (first.size() + second.size() <= 15 && exponent <= 0 && exponent >= -15) {
-    std::int64_t integer = 0;
-    for (const std::string_view digits : {first, second}) {
-      for (const char digit : digits) integer = 10 * integer + (digit - '0');
-    }
-    // Both are exact, so their quotient is rounded once, as strtod would (Clinger 1990).
-    return static_cast<double>(integer) / kExactPowers[-exponent];
-  }
-  std::string numeral(first);
-  numeral.append(second).append("e").append(std::to_string(exponent));
-  return std::strtod(numeral.c_str(), nullptr);
-}
-
 // from_chars takes no plus sign.
 std::string_view without_plus(std::string_view cell) {
   return cell.starts_with('+') && !cell.starts_with("+-") ? cell.substr(1) : cell;
@@ -93,10 +76,11 @@ const char* read_numeral_by_strtod(const char* at, const char* end, double& valu
   const char* stop = skip_digits(fraction, end);
   if (whole == point && fraction == stop) return nullptr;
 
-  const std::string_view before(whole, point - whole), after(fraction, stop - fraction);
-  const std::int64_t exponent = read_exponent(stop, end) - std::ssize(after);
-  const double size = scale(before, after, exponent);
-  value = whole == at ? size : -size;
+  std::string numeral(at, point);
+  numeral.append(fraction, stop).push_back('e');
+  const std::int64_t n_decimals = stop - fraction;
+  numeral += std::to_string(read_exponent(stop, end) - n_decimals);
+  value = std::strtod(numeral.c_str(), nullptr);
   return stop;
 }
 

@@ -1,4 +1,5 @@
-// Reads numbers, correctly rounded and whatever the locale. The standard library does the work.
+// Reads numbers, correctly rounded and whatever the locale. The standard library does that, but for
+// short ids and short decimals, which need only integer arithmetic and are most of all files.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +18,12 @@ namespace fastdhc {
 
 FASTDHC_INLINE inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// Signs come at random, so a branch on them would often be mispredicted.
+FASTDHC_INLINE inline double with_sign(double size, bool is_negative) {
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | std::uint64_t{is_negative}
+                                                                        << 63);
+}
+
 // The read_ functions read the number that starts at `at`, and return where it ends, or nullptr if
 // none starts there.
 
@@ -29,8 +36,12 @@ const char* read_numeral_by_strtod(const char* at, const char* end, double& valu
 // range.
 FASTDHC_INLINE inline const char* read_numeral(const char* at, const char* end, double& value) {
 #if defined(__cpp_lib_to_chars)
-  const auto [stop, error] = std::from_chars(at, end, value);
-  return error == std::errc{} && !std::isnan(value) ? stop : nullptr;
+  if (at == end) return nullptr;
+  const bool is_negative = *at == '-';
+  const auto [stop, error] = std::from_chars(at + is_negative, end, value);
+  if (error != std::errc{} || std::isnan(value) || std::signbit(value)) return nullptr;
+  value = with_sign(value, is_negative);
+  return stop;
 #else
   return read_numeral_by_strtod(at, end, value);
 #endif
@@ -45,6 +56,29 @@ FASTDHC_INLINE inline const char* read_comma_numeral(const char* at, const char*
   std::replace_copy(at, at + kWindow, pointed, ',', '.');
   const char* const stop = read_numeral(pointed, pointed + kWindow, value);
   return stop ? at + (stop - pointed) : nullptr;
+}
+
+// Reads [-]digits[.digits] of at most 15 digits, and looks for no exponent. The digits and their
+// power of ten are then exact doubles, whose quotient is rounded once, as the library would round
+// (Clinger 1990).
+FASTDHC_INLINE inline const char* read_short_decimal(const char* at, const char* end, char decimal,
+                                                     double& value) {
+  constexpr int kMaxDigits = 15;
+  static constexpr double kPowers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (end - at < kMaxDigits + 4) return nullptr;
+  const bool is_negative = *at == '-';
+  const char* const first = at + is_negative;
+  const char* const limit = first + kMaxDigits + 1;
+  std::int64_t digits = 0;
+  for (at = first; is_digit(*at) && at != limit; ++at) digits = 10 * digits + (*at - '0');
+  if (at == first || at == limit) return nullptr;
+  const char* fraction = at;
+  if (*at == decimal || *at == '.') {
+    for (fraction = ++at; is_digit(*at) && at != limit; ++at) digits = 10 * digits + (*at - '0');
+  }
+  value = with_sign(static_cast<double>(digits) / kPowers[at - fraction], is_negative);
+  return at;
 }
 
 // Reads digits, with no sign, up to 2^32 - 1. Most ids have fewer than eight, which are joined in

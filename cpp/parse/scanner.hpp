@@ -80,6 +80,7 @@ class Scanner {
 
   bool has_cell() const { return has_cell_; }
   bool at_mark() const { return kind(at_) & Syntax::kMark; }
+  bool has_one_byte() const { return at_ != end_ && kind(at_ + 1) & Syntax::kDelimiter; }
   Cell next_cell();
   Cell rest_of_line();
   // Returns the rest of the line, and ends the row.

@@ -27,7 +27,7 @@ Cell cut_cell(Scanner& scanner, offset_t column, const RowShape& shape) {
 bool skip_blank_row(Scanner& scanner, const RowShape& shape) {
   Scanner ahead = scanner;
   for (offset_t column = 0; has_cell(ahead, column, shape); ++column) {
- const Cell cell = cut_cell(ahead, column, shape);
+    const Cell cell = cut_cell(ahead, column, shape);
     if (!cell.text.empty() || cell.has_open_quote) return false;
   }
   scanner = ahead;
@@ -39,7 +39,7 @@ std::optional<Fault> finish_row(Scanner& scanner, offset_t column, offset_t line
                                 const RowShape& shape) {
   bool too_long = false;
   for (; has_cell(scanner, column, shape); ++column) {
- const Cell cell = cut_cell(scanner, column, shape);
+    const Cell cell = cut_cell(scanner, column, shape);
     if (cell.has_open_quote) return Fault{FaultKind::open_quote, line, column};
     too_long |= column >= std::ssize(shape.roles) && !cell.text.empty();
   }
@@ -169,8 +169,10 @@ class TableParser {
     FASTDHC_ASSERT(slot < n_slots_);
     const offset_t line = scanner.line();
     offset_t n_cells = 0;
+    bool are_short = true;
     for (const Column& column : columns_) {
-      if (scanner.has_cell() && column.in_place && read_in_place(scanner, column, slot, worker)) {
+      if (scanner.has_cell() && column.in_place &&
+          read_in_place(scanner, column, slot, worker, are_short)) {
         ++n_cells;
       } else if (!cut_and_store(scanner, column, n_cells, line, slot, worker, fault)) {
         return false;
@@ -182,16 +184,10 @@ class TableParser {
   }
 
   FASTDHC_INLINE bool read_in_place(Scanner& scanner, const Column& column, offset_t slot,
-                                    int worker) {
+                                    int worker, bool& are_short) {
     const char* const at = scanner.position();
     if (column.role == Role::number) {
-      double& number = numbers_[slot * n_numbers_ + column.start];
-      if (at != scanner.end() && is_digit(*at) && scanner.accept(at + 1)) {
-        number = *at - '0';  // most of a binary or sparse matrix
-        return true;
-      }
-      if (syntax_.decimal() == '.') return scanner.accept(read_numeral(at, scanner.end(), number));
-      return scanner.accept(read_comma_numeral(at, scanner.end(), number));
+      return read_number(scanner, numbers_[slot * n_numbers_ + column.start], are_short);
     }
     if (column.role == Role::node || column.role == Role::key) {
       return coder(column.group, worker)
@@ -203,6 +199,19 @@ class TableParser {
       return true;
     }
     return false;
+  }
+
+  // A row's numbers are much alike, so after a long one the short way is tried no more.
+  FASTDHC_INLINE bool read_number(Scanner& scanner, double& number, bool& are_short) const {
+    const char *const at = scanner.position(), *const end = scanner.end();
+    if (scanner.has_one_byte() && is_digit(*at) && scanner.accept(at + 1)) {
+      number = *at - '0';  // most of a binary or sparse matrix
+      return true;
+    }
+    are_short = are_short && scanner.accept(read_short_decimal(at, end, syntax_.decimal(), number));
+    if (are_short) return true;
+    if (syntax_.decimal() == '.') return scanner.accept(read_numeral(at, end, number));
+    return scanner.accept(read_comma_numeral(at, end, number));
   }
 
   bool cut_and_store(Scanner& scanner, const Column& column, offset_t& n_cells, offset_t line,

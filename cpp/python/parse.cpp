@@ -41,8 +41,8 @@ RowShape to_row_shape(py::handle dialect, const py::iterable& roles) {
   return shape;
 }
 
-py::str to_str(std::string_view text) {
-  PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
+py::str to_str(std::string_view text, const char* errors = "replace") {
+  PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors);
   if (decoded == nullptr) throw py::error_already_set();
   return py::reinterpret_steal<py::str>(decoded);
 }
@@ -108,6 +108,27 @@ py::object lists(const Backend& backend, const py::buffer& text, py::handle dial
                                   hand_over(std::move(parsed.lines)), to_python(parsed.fault));
 }
 
+// Bytes that are not UTF-8 come and go as surrogates.
+py::list split_rows(const py::iterable& lines, py::handle dialect) {
+  constexpr const char* kEscape = "surrogateescape";
+  const Syntax syntax(to_dialect(dialect));
+  py::list rows;
+  for (const py::handle line : lines) {
+    const py::bytes text = line.attr("encode")("utf-8", kEscape);
+    Scanner scanner(syntax, text, 1);
+    py::list cells;
+    for (scanner.begin_row(); scanner.has_cell();) {
+      Scanner before = scanner;
+      Cell cell = scanner.next_cell();
+      if (cell.has_open_quote) cell = before.rest_of_line();
+      cells.append(cell.has_doubled_quotes ? to_str(cell.value(), kEscape)
+                                           : to_str(cell.text, kEscape));
+    }
+    rows.append(cells);
+  }
+  return rows;
+}
+
 py::object graph6(const Backend& backend, const py::buffer& text, bool directed,
                   const py::function& admit, int n_threads) {
   const py::buffer_info buffer = text.request();
@@ -130,7 +151,8 @@ py::object graph6(const Backend& backend, const py::buffer& text, bool directed,
 
 }  // namespace
 
-void bind_parse(BackendClass& backend) {
+void bind_parse(py::module_& module, BackendClass& backend) {
+  module.def("split_rows", &split_rows);
   backend.def("parse_table", &table).def("parse_lists", &lists).def("decode_graph6", &graph6);
 }
 

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastdhc import _backends
+from fastdhc._backends.cells import split_rows
 from fastdhc._backends.interface.parse import Dialect, Fault, FaultKind, Rest, Role
 from fastdhc._backends.twins.parse import ParseTwin
 
@@ -81,6 +82,8 @@ def test_kernels_equal_their_twin(core, seed):
     for text, dialect, roles in map(random_case, range(20 * seed, 20 * seed + 20)):
         table = plain(ParseTwin().parse_table(text, dialect, roles, 5, 1))
         lists = plain(ParseTwin().parse_lists(text, dialect, 5, 1))
+        lines = text.decode(errors="surrogateescape").split("\r")
+        assert core.split_rows(lines, dialect) == split_rows(lines, dialect), (text, dialect)
         for kernels, n_threads in (whole, 1), (in_chunks, 1 + (len(text) % 8 == 0)):
             case = text, dialect, roles
             assert plain(kernels.parse_table(*case, 5, n_threads)) == table, case
@@ -100,8 +103,8 @@ def test_what_csv_writes_is_read_back(parse, rows, delimiter):
 
 
 @given(
-    st.lists(st.floats(allow_nan=False), min_size=1, max_size=9),
-    st.sampled_from(["{!r}", "{:.18e}", "{:.3f}", "{:+g}", "{:.40f}"]),
+    st.lists(st.floats(allow_nan=False) | st.floats(-1e3, 1e3), min_size=1, max_size=9),
+    st.sampled_from(["{!r}", "{:.18e}", "{:.3f}", "{:.13f}", "{:+g}", "{:.40f}"]),
     st.sampled_from(".,"),
 )
 def test_numbers_are_correctly_rounded(parse, values, form, decimal):

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
+from fastdhc._backends import cells
 from fastdhc._backends.interface import Backend
 from fastdhc._backends.interface.common import Csr
 from fastdhc._backends.interface.graph import Flaw, Merge, Selection, Trait
+from fastdhc._backends.interface.parse import Dialect
 from fastdhc._util.errors import InputError, require_integer
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "csr_from_dicts",
     "describe",
     "select",
+    "split_rows",
     "thread_count",
 ]
 
@@ -51,14 +54,21 @@ def csr_from_dicts(
 
     Returns None without the extension, or for other containers.
     """
-    if (backend or os.environ.get("FASTDHC_BACKEND")) == "numba" or isinstance(
-        _extension(), ImportError
-    ):
+    if not _is_native(backend):
         return None
     from fastdhc._backends import _core
 
     found = _core.csr_from_dicts(adjacencies)
     return None if found is None else (Csr(*found[:3]), found[3])
+
+
+def split_rows(lines: Sequence[str], dialect: Dialect) -> list[list[str]]:
+    """Cut the first row of each line into cells, as the parsers would."""
+    if not _is_native(None):
+        return cells.split_rows(lines, dialect)
+    from fastdhc._backends import _core
+
+    return _core.split_rows(lines, dialect)
 
 
 def describe(name: str | None = None) -> dict[str, str]:
@@ -72,6 +82,11 @@ def describe(name: str | None = None) -> dict[str, str]:
 
         build = {"compiler": _core.COMPILER, "instruction set": _instruction_set()}
     return {"backend": name, **build, "threads": str(thread_count())}
+
+
+def _is_native(name: str | None) -> bool:
+    chosen = name or os.environ.get("FASTDHC_BACKEND")
+    return chosen != "numba" and not isinstance(_extension(), ImportError)
 
 
 def _resolve(name: str | None) -> str:

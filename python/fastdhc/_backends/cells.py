@@ -1,11 +1,12 @@
 """Cuts text into cells in plain Python, by the rules that `interface.parse` states.
 
-The parser's twin stands on it, and so does whoever looks at the head of a file.
+The parser's twin stands on it. It is apart from the twins, so that it needs no numba.
 """
 
 import functools
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fastdhc._backends.interface.parse import Dialect, Rest
@@ -116,6 +117,18 @@ class Cutter:
 @functools.lru_cache(64)
 def cutter_for(dialect: Dialect, n_roles: float = math.inf) -> Cutter:
     return Cutter(dialect, n_roles)
+
+
+def split_rows(lines: Iterable[str], dialect: Dialect) -> list[list[str]]:
+    """Cut the first row of each line. An open quote gives a last cell, of the rest of its line."""
+    cutter, rows = cutter_for(dialect), []
+    for line in lines:
+        text = line.encode(errors="surrogateescape")
+        cells, end, has_open_quote = cutter.cut(text)
+        if has_open_quote:
+            cells.append(_trim(text, end, match_end(_REST_OF_LINE, text, end)))
+        rows.append([cell.value.decode(errors="surrogateescape") for cell in cells])
+    return rows
 
 
 def _trim(text: bytes, start: int, end: int) -> Cell:

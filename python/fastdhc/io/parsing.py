@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastdhc import _backends
-from fastdhc._backends.cells import cutter_for, to_number
+from fastdhc._backends.cells import to_number
 from fastdhc._backends.interface.parse import (
     Coded,
     Dialect,
@@ -37,8 +37,6 @@ __all__ = [
     "split_row",
     "split_rows",
 ]
-
-_SPECIAL = '"\r\n\v\f\x1a\x1c\x1d\x1e\x1f'  # to the parser, or to str.split()
 
 
 class ParseError(InputError):
@@ -105,23 +103,7 @@ def split_row(line: str, dialect: Dialect) -> list[str]:
 def split_rows(lines: Sequence[str], dialect: Dialect) -> list[list[str]]:
     """As `split_row`, for several lines without their line ends."""
     _check_delimiter(dialect.delimiter)
-    text, delimiter = "".join(lines), dialect.delimiter
-    if not text.isascii() or any(map(text.__contains__, _SPECIAL + dialect.comments)):
-        return [_cut(line, dialect) for line in lines]
-    if delimiter == " ":
-        return [line.split() for line in lines]
-    if " " in text or ("\t" in text and delimiter != "\t"):
-        return [list(map(str.strip, line.split(delimiter))) for line in lines]
-    return [line.split(delimiter) for line in lines]
-
-
-def _cut(line: str, dialect: Dialect) -> list[str]:
-    text = line.encode(errors="surrogateescape")
-    row = cutter_for(dialect).cut(text)
-    values = [cell.value for cell in row.cells]
-    if row.open_quote:
-        values.append(text[row.end :].rstrip())
-    return [value.decode(errors="surrogateescape") for value in values]
+    return _backends.split_rows(lines, dialect)
 
 
 def parse_number(cell: str, dialect: Dialect) -> float | None:
