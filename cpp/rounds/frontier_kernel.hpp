@@ -71,7 +71,7 @@ class FrontierKernel {
   // Enters the next round, or returns false if it would equal this one. That ends the rounds.
   bool advance() {
     FASTDHC_ASSERT(round_ == 0 || changes_.size() > 0);
-    if (changed_work_ * kSweepRatio >= sweep_work()) {
+    if (changed_work_ * sweep_ratio() >= sweep_work()) {
       sweep();
     } else {
       follow_changes();
@@ -94,7 +94,6 @@ class FrontierKernel {
 
  private:
   static constexpr index_t kMax = std::numeric_limits<Value>::max();
-  static constexpr offset_t kSweepRatio = 3;
   static constexpr offset_t kVisitWork = 12;  // reaching a row, in entries
   static constexpr offset_t kPublishWork = 6;
 
@@ -113,6 +112,8 @@ class FrontierKernel {
     return value_[v] == kMax ? graph_.degree(v) : value_[v];
   }
 
+  // A sweep gains less where it cannot pass over the nodes of value 1.
+  offset_t sweep_ratio() const { return final_value_ == 0 ? 2 : 3; }
   offset_t sweep_work() const { return graph_.n_entries() + kVisitWork * graph_.n_nodes; }
 
   // Recomputes all nodes.

@@ -44,7 +44,7 @@ class Orienter {
 
  private:
   static constexpr offset_t kMaxStep = 1 << 22;  // entries of a part between two looks for Ctrl-C
-  static constexpr offset_t kMinPart = 1 << 15;
+  static constexpr offset_t kMinPart = 1 << 19;  // smaller ones are better off in one cache
   static constexpr offset_t kFitsCache = 1 << 18;
 
   // With `keep_given`, each row starts with the given one.

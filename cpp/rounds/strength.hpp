@@ -88,7 +88,9 @@ inline std::uint64_t sum_rows(const Rows& rows, Scale scale, Splitter& splitter,
     weight_t largest = 0;
     for (index_t v = begin; v < end; ++v) {
       weight_t sum = 0;
-      for (offset_t e = rows.indptr[v]; e < rows.indptr[v + 1]; ++e) {
+      const offset_t last = rows.indptr[v + 1];
+      FASTDHC_UNROLL
+      for (offset_t e = rows.indptr[v]; e < last; ++e) {
         sum += scale.fixed(rows.weights[e]);
       }
       sums[v] = sum;
