@@ -12,7 +12,7 @@ from fastdhc.graphs.options import InputOptions
 from fastdhc.io.reading import iter_any
 
 
-class Threshold(GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class Threshold(GraphEstimator, auto_wrap_output_keys=None):
     """Turn weighted matrices, or a list of their files, into a GraphBatch. It learns nothing.
 
     Parameters

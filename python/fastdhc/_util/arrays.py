@@ -18,6 +18,11 @@ def offsets_of(counts: Array | Sequence[int]) -> Array:
     return offsets
 
 
+def joined(parts: Sequence[Array]) -> Array:
+    """Return arrays end to end, or the only one without a copy."""
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
 def owner_of(positions: Array | int, offsets: Array) -> Array:
     """Return the part that each position lies in."""
     return np.asarray(np.searchsorted(offsets, positions, side="right") - 1)
@@ -98,7 +103,7 @@ def group_equal(rows: Sequence[Array]) -> tuple[Array, Array]:
 
 
 def bars_at(values: Array, ranks: Sequence[int]) -> list[Any]:
-    """Return for each rank the bar that so many of the positive values, and their ties, are above."""
+    """Return for each rank the bar that so many positive values, and their ties, are above."""
     positive = values[values > 0] if ranks else values[:0]
     searched = [-rank for rank in ranks if 0 < rank < len(positive)]
     if searched:

@@ -74,6 +74,11 @@ def find_node_columns(
     return found
 
 
+def has_attributes(keys: Collection[Any], options: InputOptions) -> bool:
+    """Whether attributes are to be looked for, where the values and not only the keys decide."""
+    return options.node_attributes is not None or any(key in keys for key in _ATTRIBUTE_KEYS)
+
+
 def _choose_keys(
     where: str,
     option: str,

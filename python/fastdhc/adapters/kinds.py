@@ -197,10 +197,12 @@ def recognise(item: Any, names: Array, position: int, options: InputOptions) -> 
     return ARRAY_TABLE if is_table else ARRAY, item
 
 
-@functools.cache
-def _kind_of_class(cls: type) -> Kind | None:
+def _look_up(cls: type) -> Kind | None:
     keys = ((base.__module__.partition(".")[0], base.__name__) for base in cls.__mro__)
     return next((_BY_CLASS[key] for key in keys if key in _BY_CLASS), None)
+
+
+_kind_of_class: Callable[[type], Kind | None] = functools.cache(_look_up)
 
 
 def _is_nested_list(value: Any) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from fastdhc import _backends
 from fastdhc._util.arrays import from_objects
 from fastdhc._util.types import Array
-from fastdhc.adapters.keyed import find_node_columns, find_weights
+from fastdhc.adapters.keyed import find_node_columns, find_weights, has_attributes
 from fastdhc.graphs import csr
 from fastdhc.graphs.columns import join_tables
 from fastdhc.graphs.drafts import Adjacency, Entries, Meaning, Origin
@@ -68,6 +68,20 @@ def _list_edges(graphs: Sequence[Any], options: InputOptions, origin: Origin) ->
 
 
 def _node_columns(graphs: Sequence[Any], options: InputOptions, origin: Origin) -> dict[str, Array]:
+    everyone = list(chain.from_iterable(graph._node.values() for graph in graphs))
+    key_sets = set(map(tuple, everyone))
+    if len(key_sets) == 1 and not has_attributes(keys := key_sets.pop(), options):
+        # All nodes have the same keys, so that each graph alone would make this same choice.
+        found = find_node_columns(origin.name_graph(0), keys, partial(_values, everyone), options)
+    else:
+        found = _columns_by_graph(graphs, options, origin)
+    found["names"] = from_objects(list(chain.from_iterable(graphs)))
+    return found
+
+
+def _columns_by_graph(
+    graphs: Sequence[Any], options: InputOptions, origin: Origin
+) -> dict[str, Array]:
     is_asked = options.node_label is not None or options.node_attributes is not None
     tables: list[dict[str, Array]] = [{} for _ in graphs]
     for index, graph in enumerate(graphs):
@@ -75,9 +89,7 @@ def _node_columns(graphs: Sequence[Any], options: InputOptions, origin: Origin) 
         if any(data) or (is_asked and data):
             keys, values_of = set(chain.from_iterable(data)), partial(_values, list(data))
             tables[index] = find_node_columns(origin.name_graph(index), keys, values_of, options)
-    found = join_tables(tables, lambda index: np.arange(len(graphs[index])))
-    found["names"] = from_objects(list(chain.from_iterable(graphs)))
-    return found
+    return join_tables(tables, lambda index: np.arange(len(graphs[index])))
 
 
 def _values(data: Sequence[Mapping[Any, Any]], key: Any) -> list[Any]:

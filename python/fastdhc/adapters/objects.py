@@ -213,6 +213,6 @@ def _is_one_input(graphs: Any) -> bool:
         return not (graphs.dtype == object and graphs.ndim == 1)
     return (
         kinds.kind_of(graphs) is not None
-        or isinstance(graphs, str | bytes)
+        or isinstance(graphs, str | bytes | np.generic)
         or not (isinstance(graphs, Iterable) or hasattr(graphs, "__getitem__"))
     )

@@ -288,7 +288,7 @@ class GraphBatch:
     @property
     def node_names(self) -> Array:
         """The name or id that each node had, or else its position in its graph."""
-        names = self._columns.nodes.get("names")
+        names: Array | None = self._columns.nodes.get("names")
         return columns.local_positions(self.graph_offsets) if names is None else names
 
     @cached_property

@@ -24,6 +24,8 @@ def build(
     columns = Columns(dict(draft.columns.graphs), draft.columns.nodes)
     if names is not None:
         columns.graphs["names"] = names
+    if options.threshold is not None:
+        columns.graphs.pop("requested_density", None)  # of a batch that is selected from again
     if options.densities:
         columns = _for_each_density(columns, draft.graph_offsets, options.densities)
     if edges.weights is not None:

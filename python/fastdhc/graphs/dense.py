@@ -10,6 +10,7 @@ import numpy as np
 
 from fastdhc import _backends
 from fastdhc._backends import Csr, Selection, Trait
+from fastdhc._util.arrays import joined
 from fastdhc._util.limits import check_node_count
 from fastdhc._util.types import Array
 from fastdhc.graphs import csr, refusals
@@ -54,8 +55,9 @@ def edges_of_matrices(draft: Matrices, options: InputOptions) -> Edges:
         parts.append(Csr(indptr, indices, offsets))
         weights += [] if values is None else [values]
     n_loops = int(np.count_nonzero(stack.diagonal(axis1=1, axis2=2)))
-    weights = [np.concatenate(weights)] if len(weights) > 1 else weights
-    return Edges(csr.join(parts), weights[0] if weights else None, Cleaning(self_loops=n_loops))
+    return Edges(
+        csr.join(parts), joined(weights) if weights else None, Cleaning(self_loops=n_loops)
+    )
 
 
 def _blocks(stack: Array, options: InputOptions) -> Iterator[tuple[int, Array]]:

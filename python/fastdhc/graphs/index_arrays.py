@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from fastdhc import _backends
 from fastdhc._backends import Csr, Flaw
-from fastdhc._util.arrays import offsets_of, owner_of, ranges
+from fastdhc._util.arrays import joined, offsets_of, owner_of, ranges
 from fastdhc._util.errors import InputError
 from fastdhc._util.limits import MAX_NODES, check_node_count
 from fastdhc._util.types import Array
@@ -75,22 +75,29 @@ def local_entries(
     """Draft entries that come graph by graph, with nodes numbered from 0 in each."""
     if len(n_nodes):
         check_node_count(origin.name_graph(int(n_nodes.argmax())), sum(n_nodes.tolist()), len(rows))
-    offsets, sizes = offsets_of(n_nodes), np.repeat(n_nodes, n_entries)
+    offsets = offsets_of(n_nodes)
     for ids in (rows, cols):
-        if len(ids) and ids.dtype.kind not in "iu":
-            raise InputError(
-                f"{origin.name_graph(0)}: has indices of type {ids.dtype}; give integers"
-            )
-        if (stray := (ids < 0) | (ids >= sizes)).any():
-            at = int(stray.argmax())
-            raise InputError(
-                f"{origin.name_graph(int(owner_of(at, offsets_of(n_entries))))}: an edge leads to "
-                f"its node {ids[at]}, but its {sizes[at]} nodes are numbered from 0; check the "
-                "indices and the number of nodes"
-            )
-    starts = np.repeat(offsets[:-1], n_entries)
-    rows, cols = (np.add(ids, starts, dtype=np.int32, casting="unsafe") for ids in (rows, cols))
+        _check_ids(ids, n_nodes, n_entries, origin)
+    if len(n_nodes) > 1:
+        starts = np.repeat(offsets[:-1].astype(np.int32), n_entries)
+        rows, cols = (np.add(ids, starts, dtype=np.int32, casting="unsafe") for ids in (rows, cols))
     return Entries(meaning, offsets, rows, cols, where=origin.where, columns=origin.columns())
+
+
+def _check_ids(ids: Array, n_nodes: Array, n_entries: Array, origin: Origin) -> None:
+    if len(ids) == 0:
+        return
+    if ids.dtype.kind not in "iu":
+        raise InputError(f"{origin.name_graph(0)}: has indices of type {ids.dtype}; give integers")
+    bounds, graphs = offsets_of(n_entries), np.flatnonzero(n_entries)
+    if ids.min() >= 0 and (np.maximum.reduceat(ids, bounds[graphs]) < n_nodes[graphs]).all():
+        return
+    at = int(((ids < 0) | (ids >= np.repeat(n_nodes, n_entries))).argmax())
+    graph = int(owner_of(at, bounds))
+    raise InputError(
+        f"{origin.name_graph(graph)}: an edge leads to its node {ids[at]}, but its "
+        f"{n_nodes[graph]} nodes are numbered from 0; check the indices and the number of nodes"
+    )
 
 
 def sparse_entries(layout: str, matrices: Sequence[SparseArrays], origin: Origin) -> Entries:
@@ -104,13 +111,13 @@ def sparse_entries(layout: str, matrices: Sequence[SparseArrays], origin: Origin
     shapes, firsts, seconds, datas = zip(*matrices, strict=True)
     n_nodes = np.array([shape[0] for shape in shapes], np.int64)
     n_entries = np.fromiter(map(len, seconds), np.int64, len(seconds))
-    rows, cols = np.concatenate(firsts), np.concatenate(seconds)
+    rows, cols = joined(firsts), joined(seconds)
     if layout != "coo":
         rows = _expand(_integers("indptr", rows, np.int64), n_nodes, n_entries, origin)
     if layout == "csc":
         rows, cols = cols, rows
     draft = local_entries(Meaning.CELLS, n_nodes, n_entries, rows, cols, origin)
-    draft.columns.edges["weights"] = np.concatenate(datas)
+    draft.columns.edges["weights"] = joined(datas)
     return draft
 
 
@@ -119,7 +126,7 @@ def check_square(where: str, shape: tuple[int, ...]) -> None:
     if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 0:
         raise InputError(
             f"{where}: has shape {shape}, but an adjacency matrix is square; for a "
-            'table with an edge in each row, pass format="edgelist"'
+            'table with an edge in each row, pass format="edgelist", and for signals, timeseries='
         )
 
 
@@ -134,7 +141,7 @@ def _expand(indptrs: Array, n_nodes: Array, n_entries: Array, origin: Origin) ->
     if unsound.any():
         where = origin.name_graph(int(unsound.argmax()))
         raise _damaged(where, "indptr does not rise from 0 to the number of indices")
-    return np.repeat(ranges(np.zeros_like(n_nodes), n_nodes + 1), counts)
+    return np.repeat(ranges(np.zeros_like(n_nodes), n_nodes + 1).astype(np.int32), counts)
 
 
 def _damaged(where: str, cause: str) -> InputError:

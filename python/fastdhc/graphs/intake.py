@@ -42,7 +42,7 @@ def _edges_of_adjacency(draft: Adjacency, options: InputOptions) -> Edges:
             raise no_weights_error(draft.name_graph(graph), options)
         weights = np.empty(0)
     if draft.directed and not options.directed:
-        if not options.symmetrize:
+        if not options.symmetrize:  # before the rows of a huge graph are spelt out
             raise refusals.directed_graph(draft)
         arcs = Entries(
             Meaning.ARCS,
@@ -56,8 +56,8 @@ def _edges_of_adjacency(draft: Adjacency, options: InputOptions) -> Edges:
         return edges_of_entries(arcs, options)._replace(cleaning=cleaning)
     if weights is not None and not options.uses_weights:
         complete = csr.complete_graphs(draft.csr)
-        if (graph := csr.find_unequal(draft.csr, complete, weights)) is not None:
-            raise refusals.all_pairs_weighted(draft, graph)
+        if (unequal := csr.find_unequal(draft.csr, complete, weights)) is not None:
+            raise refusals.all_pairs_weighted(draft, unequal)
     return Edges(draft.csr, weights, cleaning)
 
 

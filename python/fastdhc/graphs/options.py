@@ -129,7 +129,7 @@ class InputOptions:
         values = vars(self)
         return [name for name, default in _DEFAULTS.items() if values[name] is not default]
 
-    @cached_property
+    @property
     def thread_count(self) -> int:
         """The threads that a kernel may use."""
         return _backends.thread_count(self.n_threads)

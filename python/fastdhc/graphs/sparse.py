@@ -68,7 +68,7 @@ def _check_draft(draft: Entries, options: InputOptions) -> None:
 
 def _nonzero_entries(draft: Entries, options: InputOptions) -> tuple[_Listed, int]:
     """Return the entries that may be edges, with weights if they matter, and a count of zeros."""
-    rows, cols = (np.require(ids, np.int32, "CA") for ids in (draft.rows, draft.cols))
+    rows, cols = (np.require(ids, np.int32, ["C", "A"]) for ids in (draft.rows, draft.cols))
     weights = draft.columns.edges.get("weights")
     if weights is None or len(weights) == 0:
         return _Listed(rows, cols, np.empty(0) if options.uses_weights else None), 0
@@ -87,7 +87,7 @@ def _nonzero_entries(draft: Entries, options: InputOptions) -> tuple[_Listed, in
     assert listed.weights is not None
     if not options.uses_weights and _only_pattern_matters(draft, listed.weights, options):
         return listed._replace(weights=None), n_zeros
-    weights = np.require(listed.weights, np.float64, "CA")
+    weights = np.require(listed.weights, np.float64, ["C", "A"])
     if options.absolute and draft.meaning is not Meaning.CELLS:
         weights = np.abs(weights)
     return listed._replace(weights=weights), n_zeros
@@ -134,7 +134,7 @@ def _compress(
     if repeats is None:
         adds_up = draft.meaning is Meaning.CELLS or options.repeated == "sum"
         repeats = Merge.SUM if adds_up else Merge.LARGEST
-    offsets = np.require(draft.graph_offsets, np.int64, "CA")
+    offsets = np.require(draft.graph_offsets, np.int64, ["C", "A"])
     indptr, indices, weights, n_loops = _backends.select(options.backend).compress(
         int(offsets[-1]), *listed, mirror, repeats, options.thread_count
     )
@@ -199,7 +199,7 @@ def _refuse_weighted_matrices(
     weights = np.array(refusals.real_values(draft, draft.columns.edges["weights"]), float)
     if draft.meaning in _ZERO_IS_NO_EDGE:
         weights[weights == 0] = np.nan  # a pair that is listed, but no edge
-    rows, cols = (np.require(ids, np.int32, "CA") for ids in (draft.rows, draft.cols))
+    rows, cols = (np.require(ids, np.int32, ["C", "A"]) for ids in (draft.rows, draft.cols))
     pairs = _compress(
         draft, _Listed(rows, cols, weights), options, mirror=True, repeats=Merge.LARGEST
     )

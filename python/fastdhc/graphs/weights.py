@@ -18,8 +18,9 @@ def choose_weight(
     """
     keys = list(keys)
     for wanted in customary if options.weight is None else [options.weight]:
-        matches = [key for key in keys if key == wanted]
-        matches = matches or [key for key in keys if str(key).lower() == str(wanted).lower()]
+        matches = [key for key in keys if str(key).lower() == str(wanted).lower()]
+        if str(wanted) in map(str, matches):
+            matches = [key for key in matches if str(key) == str(wanted)]
         if len(matches) == 1:
             return matches[0]
         if matches and options.uses_weights:
