@@ -65,13 +65,16 @@ def random_case(seed):
         rng.choice([None, None, 0, 1, 2]),
         rng.choice(list(Rest)),
     )
-    words = rng.choice([WORDS, WORDS[:5], rng.sample(WORDS, 3)])
+    words = rng.choice([WORDS, WORDS[:5], WORDS[:17], rng.sample(WORDS, 3)])
     noise = rng.choice([0, 0.01, 0.1, 0.5])
-    pieces = []
+    pieces = [b"# a title\n"] * rng.randint(0, 1)
+    line_ends = rng.sample(
+        [b"\n", b"\n", b"\r\n", b"\r", b"\n\n", b"\n# note\n"], rng.randint(1, 4)
+    )
     for _ in range(rng.randint(0, 12)):
         for column in range(len(roles) + (rng.random() < noise)):
             pieces += [dialect.delimiter.encode()] * (column > 0) + [rng.choice(words)]
-        pieces.append(rng.choice([b"\n", b"\n", b"\r\n", b"\r", b"\n\n", b"\n# note\n"]))
+        pieces.append(rng.choice(line_ends))
     noisy = [piece + rng.choice(NOISE) * (rng.random() < noise) for piece in pieces]
     return b"".join(noisy[: len(noisy) - rng.randint(0, 1)]), dialect, roles
 

@@ -1,5 +1,6 @@
-"""The parsing kernels in plain Python, one cell at a time and on one thread."""
+"""The parsing kernels in plain Python, on one thread. NumPy takes a plain grid of numbers."""
 
+import io
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -20,9 +21,13 @@ from fastdhc._backends.interface.parse import (
     Role,
     Text,
 )
+from fastdhc._util.arrays import renumber
+from fastdhc._util.types import Array
 
 _PLAIN_INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,18}")
 _INTEGER = re.compile(rb"([+-]?)0*([0-9]{1,19})")
+_PLAIN_COMMENT = re.compile(rb"(?:[#%] [^\r\n]*\r?\n)+")
+_ODDLY_WRITTEN = re.compile(rb"[\s,;|](?:\+|-?0[0-9]|-0(?!\.))")  # as no plain integer is
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -32,10 +37,13 @@ class ParseTwin:
     def parse_table(
         self, text: Text, dialect: Dialect, roles: Sequence[Role], first_line: int, n_threads: int
     ) -> ParsedTable:
+        text = bytes(text)
+        if plain := _load_plain_grid(text, dialect, roles, first_line):
+            return plain
         rows: list[list[Cell]] = []
         lines: list[int] = []
         rowlike_comment = 0
-        for line, row, is_comment in _rows(bytes(text), dialect, len(roles), first_line):
+        for line, row, is_comment in _rows(text, dialect, len(roles), first_line):
             if is_comment:
                 if not rowlike_comment and not _shape_fault(row, line, dialect, len(roles)):
                     rowlike_comment = line
@@ -67,6 +75,46 @@ class ParseTwin:
         cells = [cell for row in rows for cell in row]
         offsets = np.array([0, *accumulate(map(len, rows))], np.int64)
         return ParsedLists(_code(cells, len(cells), 1), offsets, np.array(lines, np.int64), fault)
+
+
+def _load_plain_grid(
+    text: bytes, dialect: Dialect, roles: Sequence[Role], first_line: int
+) -> ParsedTable | None:
+    """Return the table, if it is nothing but numerals in whole rows, below any comments."""
+    if dialect.comments == "#%" and (comment := _PLAIN_COMMENT.match(text)):
+        text, first_line = text[comment.end() :], first_line + comment[0].count(b"\n")
+    allowed = b"0123456789.eE+- \r\n" + (dialect.delimiter.strip(" ") or "\t").encode()
+    if (
+        not set(roles) <= {Role.SKIP, Role.NUMBER, Role.INTEGER, Role.NODE}
+        or dialect.delimiter not in ",;| \t"
+        or dialect.rest == Rest.JOIN
+        or (dialect.min_cells or 0) > len(roles)
+        or not (roles and text.strip())
+        or text.translate(None, allowed)
+        or (Role.NODE in roles and _ODDLY_WRITTEN.search(b" " + text))
+    ):
+        return None
+    types = [("", np.int64 if role in (Role.INTEGER, Role.NODE) else float) for role in roles]
+    file = io.TextIOWrapper(io.BytesIO(text), "ascii")
+    try:
+        grid = np.loadtxt(file, types, delimiter=dialect.delimiter.strip(" ") or None, ndmin=1)
+    except ValueError:
+        return None
+    if len(grid) != text.rstrip().count(b"\n") + 1 or text.count(b"\r") != text.count(b"\r\n"):
+        return None  # some rows are not on the line after the last
+
+    def columns(role: Role, dtype: type[np.generic]) -> Array:
+        return grid.view(dtype).reshape(len(grid), -1).compress(np.equal(roles, role), axis=1)
+
+    ids, codes = renumber(columns(Role.NODE, np.int64))
+    return _table([], [], roles, dialect, 0)._replace(
+        n_rows=len(grid),
+        numbers=columns(Role.NUMBER, np.float64),
+        integers=columns(Role.INTEGER, np.int64),
+        nodes=Coded(codes.T.astype(np.int32, order="C"), ids),
+        texts=np.empty((0, len(grid), 2), np.int64),
+        lines=(np.array([0]), np.array([first_line])),
+    )
 
 
 def _rows(
