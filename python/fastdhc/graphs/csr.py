@@ -46,7 +46,7 @@ def complete_graphs(csr: Csr) -> Array:
     """Return the graphs in which 8 or more nodes have edges, and each of them one to all others."""
     if len(csr.graph_offsets) == 2:  # one graph's count of entries nearly always rules it out
         n = math.isqrt(len(csr.indices)) + 1
-        if n < _MIN_COMPLETE or n * (n - 1) != len(csr.indices):
+        if n < MIN_COMPLETE or n * (n - 1) != len(csr.indices):
             return np.empty(0, np.intp)
     n_entries, n_ends = count_entries_and_ends(csr)
     return np.flatnonzero((n_ends >= MIN_COMPLETE) & (n_entries == n_ends * (n_ends - 1)))
