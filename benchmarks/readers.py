@@ -15,20 +15,30 @@ import fastdhc
 from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
 from benchmarks.suite import inputs, reading
 
-# A fresh process, whose peak is that of one call. Linux only.
+# Prints the peak of a fresh process, beside what it held before and what it keeps. Linux only.
 PEAK = """
 import re, sys, fastdhc
 def status(key):
     return 1024 * int(re.search(key + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
-read, dhce, before = fastdhc.read, fastdhc.dhce, status("VmRSS")
-graphs = read(sys.argv[1], **eval(sys.argv[2]))
-rows = dhce(graphs)
-names = graphs.node_names
-kept = sum(map(sys.getsizeof, names)) if names is not None and names.dtype == object else 0
-arrays = [graphs.indptr, graphs.indices, names, rows]
-print(status("VmHWM") - before - kept - sum(a.nbytes for a in arrays if a is not None))
+def size(array):
+    return array.nbytes + (sum(map(sys.getsizeof, array)) if array.dtype == object else 0)
+read, dhce, convert = fastdhc.read, fastdhc.dhce, fastdhc.convert_edge_list
+before, kept = status("VmRSS"), []
+{work}
+print(status("VmHWM") - before - sum(map(size, kept)))
 """
-MEASURED_FOR_MEMORY = ["matrices", "ids.txt", "names.csv", "commas.csv", "graphs.g6"]
+EMBED = """
+graphs = read({path!r}, **{options!r})
+kept = [*graphs.csr, graphs.names, dhce(graphs)]
+kept += [graphs.node_names] if len(graphs) == 1 else []
+"""
+EDGE_LISTS = {"10M edges, whole ids": "ids.txt", "2M edges, text names": "names.csv"}
+MEASURED_FOR_MEMORY = {
+    "100 matrices": "matrices",
+    **EDGE_LISTS,
+    "10M edges with decimal commas": "commas.csv",
+    "1M graphs in graph6, read whole": "graphs.g6",
+}
 TENFOLD = {
     "edge list, 1M to 10M": ("ids-1M.txt", "ids.txt"),
     "text names, 200,000 to 2M edges": ("names-200k.csv", "names.csv"),
@@ -54,14 +64,17 @@ def print_files(folder, chosen):
         print_row(name, duration(own), peer_name, duration(other), share(own / other), goal)
 
 
+def peak_bytes(work):
+    return int(subprocess.check_output([sys.executable, "-c", PEAK.format(work=work)]))
+
+
 def print_memory(folder, chosen):
     print_header("input", "its size", "peak memory beside the result, for each byte")
-    for name in filter(chosen, MEASURED_FOR_MEMORY):
-        path = reading.written(folder, name)
+    for title in filter(chosen, MEASURED_FOR_MEMORY):
+        path = reading.written(folder, MEASURED_FOR_MEMORY[title])
         size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
-        command = [sys.executable, "-c", PEAK, path, repr(options_for(name))]
-        peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
-        print_row(name, f"{size / 1e6:.0f} MB", f"{peak / size:.1f}")
+        peak = peak_bytes(EMBED.format(path=str(path), options=options_for(path.name)))
+        print_row(title, f"{size / 1e6:.0f} MB", f"{peak / size:.1f}")
 
 
 def print_growth(folder, chosen):
@@ -76,15 +89,17 @@ def print_growth(folder, chosen):
 
 
 def print_convert(folder, chosen):
-    print_header("input", "`convert`", "`read`")
-    for name in filter(chosen, ["ids.txt", "names.csv"]):
-        path = reading.written(folder, name)
+    def convert(path):
+        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+            fastdhc.convert_edge_list(path, Path(temporary, "graph"))
 
-        def convert(path=path):
-            with tempfile.TemporaryDirectory(dir=folder) as temporary:
-                fastdhc.convert_edge_list(path, Path(temporary, "graph"))
-
-        print_row(name, *map(duration, best_of_each([convert, partial(fastdhc.read, path)])))
+    print_header("input", "`convert`", "its peak memory", "`read`")
+    for title in filter(chosen, EDGE_LISTS):
+        path = reading.written(folder, EDGE_LISTS[title])
+        own, whole = best_of_each([partial(convert, path), partial(fastdhc.read, path)])
+        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+            peak = peak_bytes(f"convert({str(path)!r}, {temporary!r} + '/graph')")
+        print_row(title, duration(own), f"{peak / 1e6:.0f} MB", duration(whole))
 
 
 def print_objects(_, chosen):

@@ -149,21 +149,25 @@ def streamed(folder):
     return Job(stream, partial(fastdhc.dhce, fastdhc.read(path)))
 
 
-_LOADTXT = "`np.loadtxt`, with `dtype=int64` for integers"
+_LOADTXT = "`np.loadtxt`"
 _PLAIN = "the plain list"
 
 # The peer's name, the target for our time over the peer's, and what makes the job in a folder.
 JOBS = {
     "100 matrices of 400 x 400, CSV": ("polars", 0.5, partial(matrices, "matrices")),
-    "the same with names": ("polars", 0.5, partial(matrices, "matrices-named")),
-    "the same with tabs, and 17 digits": (
+    "100 matrices with names": ("polars", 0.5, partial(matrices, "matrices-named")),
+    "100 matrices with tabs and 17 digits": (
         "polars",
         0.5,
         partial(matrices, "matrices-tabs", separator="\t"),
     ),
     "10M edges, whole ids": ("polars", 3, partial(edge_list, "ids.txt", "Int64", " ")),
-    "the same to coreness": ("igraph, to coreness", 0.1, partial(coreness, _igraph_coreness)),
-    "the same again": ("NetworKit, to coreness", 0.1, partial(coreness, _networkit_coreness)),
+    "10M edges, to coreness": ("igraph, to coreness", 0.1, partial(coreness, _igraph_coreness)),
+    "10M edges, to coreness again": (
+        "NetworKit, to coreness",
+        0.1,
+        partial(coreness, _networkit_coreness),
+    ),
     "2M edges, text names": (
         "polars, with categories",
         1,
@@ -174,7 +178,7 @@ JOBS = {
     "10M edges with decimal commas": (_PLAIN, 1.5, partial(beside_plain, "commas.csv")),
     "10M edges in gzip": (f"{_PLAIN}, and `gzip` unpacking", 1.5, packed),
     "the 100 matrices as an array": ("`stack.max()`", 6, partial(array, 0.1)),
-    "the same at ten densities": ("one density", 4, partial(array, TEN_DENSITIES)),
+    "the array at ten densities": ("one density", 4, partial(array, TEN_DENSITIES)),
     **{
         name: (_LOADTXT, 0.4, partial(public_folder, f"tu/{name}"))
         for name in ("MUTAG", "NCI1", "PROTEINS_full", "IMDB-BINARY", "MSRC_21")

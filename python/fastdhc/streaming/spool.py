@@ -65,7 +65,9 @@ class Spool:
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (see close)
             for rows in self._in_memory:
-                pickle.dump(rows, self._file, pickle.HIGHEST_PROTOCOL)
+                pickler = pickle.Pickler(self._file, pickle.HIGHEST_PROTOCOL)
+                pickler.fast = True  # or it would note each name, in case it came again
+                pickler.dump(rows)
             self._file.flush()
         except OSError as error:
             raise OSError(

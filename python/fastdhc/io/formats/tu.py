@@ -55,7 +55,7 @@ def read_tu(source: Source, options: InputOptions) -> Iterator[Entries]:
         columns.nodes["attributes"] = attributes.values.astype(float, copy=False)
 
     edges = parts.integers("A", 2)
-    ends = _ends(edges, graph_of.astype(np.int32), indicator.where)
+    ends = _ends(edges, graph_of, indicator.where)
     if options.uses_weights and len(edges.values):
         columns.edges["weights"] = parts.weights("edge_attributes", len(edges.values))
 
@@ -87,13 +87,14 @@ def _count_graphs(indicator: Grid) -> int:
 def _ends(edges: Grid, graph_of: Array, indicator: str) -> Array:
     """Return two rows of nodes, counted from 0."""
     edges.check_range(1, len(graph_of), "an id")
-    ends: Array = edges.values.T.astype(np.int32, order="C")
-    ends -= 1
-    if (crosses := graph_of.take(ends[0]) != graph_of.take(ends[1])).any():
+    owners = np.concatenate([[0], graph_of], dtype=np.int32).take(edges.values, mode="clip")
+    if (crosses := owners[:, 0] != owners[:, 1]).any():
         raise InputError(
             f"{edges.where}: line {edges.lines.line_of(int(crosses.argmax()))}: the edge joins two "
             f"graphs; check it against {indicator}"
         )
+    ends: Array = edges.values.T.astype(np.int32, order="C")
+    ends -= 1
     return ends
 
 
