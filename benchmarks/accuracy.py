@@ -4,34 +4,29 @@ Each seed draws its own folds and its own networks. Jobs run side by side, on on
 """
 
 import argparse
-from collections import defaultdict
-from functools import cache
 
 import numpy as np
 from joblib import Parallel, delayed
 
 import fastdhc
+from benchmarks import graphmax_runs as runs
 from benchmarks.paper_figures import GRAPHMAX_ACCURACY
 from benchmarks.report import percent, print_header, print_row
 from benchmarks.subtree_counts import SubtreeCounts
 from benchmarks.suite import baselines, inputs
-from fastdhc.graphmax import MiniBatch, NodeFeatures
 
 SETS = [*GRAPHMAX_ACCURACY, "MSRC_9"]
 TABLES = {
-    "logistic": ["GraPHmax", "untrained", "feature sum"],
+    "logistic": runs.METHODS,
     "trees": ["DHCProfile", "WL subtrees", "LDP", "Graph2Vec", "GraPHmax"],
 }
 FITTED_IN_FOLDS = {"DHCProfile": fastdhc.DHCProfile(), "WL subtrees": SubtreeCounts()}
 
 
-def embed(method, graphs, seed):
-    if method in ("GraPHmax", "untrained"):
-        changes = {} if method == "GraPHmax" else {"max_epochs": 0, "encoder_epochs": 0}
-        return fastdhc.GraPHmax(random_state=seed, **changes).fit_transform(graphs)
-    if method == "feature sum":
-        batch = MiniBatch(NodeFeatures.learn(graphs).encode(graphs))
-        return batch.graph_sum(batch.x).numpy()
+def embed(method, name, seed):
+    if method in runs.METHODS:
+        return runs.embed(method, name, seed)
+    graphs = runs.load(name)
     options = (
         {"attributed": graphs.node_labels is not None, "seed": seed}
         if method == "Graph2Vec"
@@ -40,22 +35,17 @@ def embed(method, graphs, seed):
     return baselines.karateclub(method, **options)(inputs.to_networkx(graphs, labelled=True))
 
 
-def scores(name, seed, tables):
-    graphs = fastdhc.datasets.load(name)
-    vectors_of = cache(lambda method: embed(method, graphs, seed))
-    found = {}
-    for classifier in tables:
-        for method in TABLES[classifier]:
-            estimator = FITTED_IN_FOLDS.get(method)
-            found[classifier, name, method] = fastdhc.evaluate.classify(
-                graphs if estimator else vectors_of(method),
-                graphs.targets,
-                classifier,
-                estimator=estimator,
-                n_repeats=1,
-                random_state=seed,
-            ).accuracy
-    return found
+@runs.kept
+def score(classifier, name, method, seed):
+    graphs, estimator = runs.load(name), FITTED_IN_FOLDS.get(method)
+    return fastdhc.evaluate.classify(
+        graphs if estimator else embed(method, name, seed),
+        graphs.targets,
+        classifier,
+        estimator=estimator,
+        n_repeats=1,
+        random_state=seed,
+    ).accuracy
 
 
 def main():
@@ -64,22 +54,22 @@ def main():
     parser.add_argument("--sets", nargs="+", default=SETS)
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
-    jobs = [
-        delayed(scores)(name, seed, arguments.tables)
+    cells = [
+        (classifier, name, method)
+        for classifier in arguments.tables
         for name in arguments.sets
-        for seed in range(arguments.seeds)
+        for method in TABLES[classifier]
     ]
-    found = defaultdict(list)
-    for result in Parallel(n_jobs=-1)(jobs):
-        for key, accuracy in result.items():
-            found[key].append(accuracy)
+    jobs = (delayed(score)(*cell, seed) for cell in cells for seed in range(arguments.seeds))
+    accuracies = np.reshape(Parallel(n_jobs=-1)(jobs), (len(cells), arguments.seeds))
+    found = dict(zip(cells, accuracies.tolist(), strict=True))
     for classifier in arguments.tables:
         print_header(classifier, *TABLES[classifier], "GraPHmax paper")
         for name in arguments.sets:
-            cells = (percent(found[classifier, name, method]) for method in TABLES[classifier])
+            figures = (percent(found[classifier, name, method]) for method in TABLES[classifier])
             print_row(
                 name,
-                *cells,
+                *figures,
                 np.round(GRAPHMAX_ACCURACY[name][0], 1) if name in GRAPHMAX_ACCURACY else "",
             )
 

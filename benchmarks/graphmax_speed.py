@@ -41,7 +41,7 @@ def compare(name, device):
     encoded = NodeFeatures.learn(graphs).encode(graphs)
 
     def load(aggregation, positions):
-        return MiniBatch(encoded[positions], device, aggregation)
+        return MiniBatch(encoded[positions], device, aggregation, share_rows=True)
 
     fused, scatter = (
         epoch_seconds(encoded, partial(load, way), device) for way in ("fused", "torch_scatter")

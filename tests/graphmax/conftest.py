@@ -22,6 +22,16 @@ def aggregation(request):
 
 
 @pytest.fixture(scope="session")
+def repetitive():
+    """Graphs whose nodes repeat each other, within a graph and among them, to different depths."""
+    shapes = [nx.path_graph(14), nx.star_graph(6), nx.empty_graph(0), nx.lollipop_graph(5, 4)]
+    shapes += [nx.empty_graph(2), nx.balanced_tree(2, 4), nx.path_graph(14), nx.cycle_graph(9)]
+    batch = fastdhc.as_batch(shapes)
+    nodes = np.arange(batch.n_nodes.sum())
+    return batch.annotate(node_labels=nodes % 37 == 0, node_attributes=0.5 * (nodes % 41 == 7))
+
+
+@pytest.fixture(scope="session")
 def graphs():
     """Of very different sizes, with an empty graph, a lone node, labels and attributes."""
     batch = fastdhc.as_batch(nx.gnp_random_graph(n, 0.3, seed=n) for n in (7, 0, 1, 40, 3, 12, 9))

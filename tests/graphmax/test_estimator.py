@@ -72,6 +72,12 @@ def test_stopping(study):
     assert len(small(batch_size=4, max_epochs=9, max_steps=13).fit(study.graphs).loss_history_) == 3
 
 
+def test_a_constant_loss_stops_training():
+    twins = [nx.empty_graph(1)] * 2  # leave the encoder nothing to reconstruct
+    model = small(encoder_epochs=50, encoder_patience=4).fit(twins)
+    assert model.encoder_loss_history_ == [0] * 5
+
+
 def test_each_variant_is_another_model(graphs):
     models = {variant: small(variant=variant).fit(graphs) for variant in VARIANTS}
     assert len({model.transform(graphs).tobytes() for model in models.values()}) == 5
@@ -204,6 +210,7 @@ def test_a_loss_that_overflows_stops_the_fit(graphs):
         {"dim": 0},
         {"variant": "NF"},
         {"n_levels": 1},
+        {"hierarchy_loss": "max"},
         {"pool_ratio": 2},
         {"batch_size": 1},
         {"encoder_hidden": 8},

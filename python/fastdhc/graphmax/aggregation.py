@@ -1,8 +1,7 @@
-"""The two sparse sums of a GIN, through torch-scatter or through torch alone."""
+"""The one sparse operation, a sum of chosen rows, through torch-scatter or through torch alone."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Protocol, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
@@ -10,41 +9,43 @@ from torch.nn.functional import embedding_bag
 
 from fastdhc._util.errors import InputError
 
-RowMap: TypeAlias = Callable[[Tensor], Tensor]
+
+class Bags(NamedTuple):
+    """A sparse matrix in CSR form. Without weights, each entry is 1."""
+
+    offsets: Tensor
+    members: Tensor
+    weights: Tensor | None = None
 
 
-class NeighbourSum(Protocol):
-    def __call__(self, x: Tensor, own_weight: Tensor | None = None, /) -> Tensor:
-        """Return A x, plus `own_weight` times x."""
-
-
-class Aggregation(Protocol):
-    """Sums of rows, with gradients."""
-
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
-        """Return the sum for the symmetric 0/1 matrix A of these CSR arrays."""
-
-    def segment_sum(self, offsets: Tensor) -> RowMap:
-        """Return the function that adds up the rows between successive offsets."""
+# Multiplies a matrix by the bags, and records no gradient.
+Aggregation: TypeAlias = Callable[[Bags, Tensor], Tensor]
 
 
 def select_aggregation(name: str) -> Aggregation:
     if name == "torch_scatter":
-        return Scatter()
+        return _Scatter()
     if name not in ("auto", "fused"):
         raise InputError(
             f'aggregation={name!r} is not usable: give "auto", "fused" or "torch_scatter"'
         )
-    return Fused()
+    return _fused
 
 
-def with_own_rows(times_a: RowMap) -> NeighbourSum:
-    """Complete x -> A x, which must return a new tensor, to a NeighbourSum."""
-    return lambda x, weight=None: times_a(x) if weight is None else times_a(x).addcmul_(x, weight)
+def _fused(bags: Bags, x: Tensor) -> Tensor:
+    """Gather and add in one kernel, so that no edges x features array exists."""
+    return embedding_bag(
+        bags.members,
+        x.detach().contiguous(),  # or embedding_bag would prepare a slow backward pass of its own
+        bags.offsets,
+        mode="sum",
+        per_sample_weights=None if bags.weights is None else bags.weights.to(x.dtype),
+        include_last_offset=True,
+    )
 
 
-class Scatter:
-    """Gathers a row for each edge, and has torch-scatter add them up."""
+class _Scatter:
+    """Gathers a row for each entry, and has torch-scatter add them up."""
 
     def __init__(self) -> None:
         try:
@@ -56,58 +57,9 @@ class Scatter:
             ) from error
         self._scatter_sum: Callable[..., Tensor] = scatter_sum
 
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
-        sum_by_node = self.segment_sum(indptr)
-        return with_own_rows(lambda x: sum_by_node(x.index_select(0, indices)))
-
-    def segment_sum(self, offsets: Tensor) -> RowMap:
-        owners = torch.repeat_interleave(offsets.diff())
-        return lambda x: self._scatter_sum(x, owners, dim=0, dim_size=len(offsets) - 1)
-
-
-class Fused:
-    """Gathers and adds in one kernel, so that no edges x features array exists."""
-
-    def neighbour_sum(self, indptr: Tensor, indices: Tensor) -> NeighbourSum:
-        product = with_own_rows(partial(_bag_sum, indptr, indices))
-        apply: Callable[..., Tensor] = _SymmetricProduct.apply
-        return lambda x, weight=None: apply(x, weight, product)
-
-    def segment_sum(self, offsets: Tensor) -> RowMap:
-        owners = torch.repeat_interleave(offsets.diff())
-        add = partial(_bag_sum, offsets, torch.arange(len(owners), device=offsets.device))
-        apply: Callable[..., Tensor] = _SegmentSum.apply
-        return lambda x: apply(x, add, owners)
-
-
-def _bag_sum(offsets: Tensor, members: Tensor, x: Tensor) -> Tensor:
-    # Detached, since embedding_bag would otherwise prepare a slow backward pass of its own.
-    rows = x.detach().contiguous()
-    return embedding_bag(members, rows, offsets, mode="sum", include_last_offset=True)
-
-
-class _SymmetricProduct(torch.autograd.Function):
-    """A + weight I is symmetric, so the backward pass is the same call."""
-
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor | None, product: NeighbourSum) -> Tensor:
-        ctx.save_for_backward(x, weight)
-        ctx.product = product
-        return product(x, weight)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        x, weight = ctx.saved_tensors
-        of_x = ctx.product(gradient, weight) if ctx.needs_input_grad[0] else None
-        return of_x, None if weight is None else gradient.flatten() @ x.flatten(), None
-
-
-class _SegmentSum(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, add: RowMap, owners: Tensor) -> Tensor:
-        ctx.owners = owners
-        return add(x)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        return gradient.index_select(0, ctx.owners), None, None
+    def __call__(self, bags: Bags, x: Tensor) -> Tensor:
+        rows = x.detach().index_select(0, bags.members)
+        if bags.weights is not None:
+            rows *= bags.weights[:, None]
+        owners = torch.repeat_interleave(bags.offsets.diff(), output_size=len(rows))
+        return self._scatter_sum(rows, owners, dim=0, dim_size=len(bags.offsets) - 1)

@@ -1,6 +1,7 @@
 """Tells a graph's own parts from those of others. It serves for Equations 5 and 6."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import batch_norm, logsigmoid
 
 from fastdhc._util.types import Array
-from fastdhc.graphmax.gin import linear
+from fastdhc.graphmax.gin import Factored, linear
 
 
 class Discriminator(nn.Module):
@@ -30,18 +31,33 @@ class Discriminator(nn.Module):
         self.bias = nn.Parameter(torch.zeros(()))
         self.n_negatives, self.standardize = n_negatives, standardize
 
-    def forward(self, vectors: Tensor, parts: Tensor, rng: np.random.Generator) -> Tensor:
-        """Return the loss of (n_graphs, width) vectors and (n_graphs, n_parts, width) parts."""
-        n_graphs, _, width = parts.shape
+    def forward(
+        self, vectors: Tensor, parts: Sequence[Tensor | Factored], rng: np.random.Generator
+    ) -> Tensor:
+        """Return the loss of each of a graph's parts, as the mean over the graphs.
+
+        `vectors` is (n_graphs, width), and each kind of parts is (n_graphs, n_parts, width).
+        """
         if self.standardize:
-            vectors, parts = _standardized(vectors), _standardized(parts)
-        partners = torch.from_numpy(self.partners(n_graphs, rng)).to(parts.device)
-        probes = (self.project(vectors) * (2 / math.sqrt(width))).index_select(
-            0, partners.flatten()
-        )
-        logits = parts @ probes.view(n_graphs, -1, width).mT + self.bias
-        matched, unmatched = logits[..., 0], logits[..., 1:]
-        return -logsigmoid(matched).mean() - logsigmoid(-unmatched).mean()
+            vectors = _standardized(vectors)
+        partners = torch.from_numpy(self.partners(len(vectors), rng)).to(vectors.device)
+        probes = self.project(vectors) * (2 / math.sqrt(self.project.out_features))
+        logits = torch.cat([self._match(probes, kind, partners) for kind in parts], dim=2)
+        logits += self.bias
+        # log(1 - sigmoid(x)) is log sigmoid(-x). The negatives' mean estimates the expectation.
+        n_others = partners.shape[1] - 1
+        signs = logits.new_tensor([1] + [-1] * n_others)[:, None]
+        weights = logits.new_tensor([1] + [1 / n_others] * n_others)
+        return -weights @ logsigmoid(logits * signs).mean(dim=0)
+
+    def _match(self, probes: Tensor, parts: Tensor | Factored, partners: Tensor) -> Tensor:
+        """Return (n_graphs, n_partners, n_parts) products of partners' probes with own parts."""
+        if self.standardize:
+            parts = _standardized(parts.product() if isinstance(parts, Factored) else parts)
+        elif isinstance(parts, Factored):
+            probes, parts = probes @ parts.weight, parts.hidden
+        chosen = probes.index_select(0, partners.flatten()).unflatten(0, partners.shape)
+        return chosen @ parts.mT
 
     def partners(self, n_graphs: int, rng: np.random.Generator) -> Array:
         """Return for each graph itself, then others. Each graph serves equally often as another."""

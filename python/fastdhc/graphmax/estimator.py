@@ -53,6 +53,9 @@ class GraPHmax(GraphEstimator):
         n_P and n_H, drawn from the same mini-batch.
     n_sampled_nodes : int
         Input nodes of each graph that the hierarchical discriminator sees, beside the clusters.
+    hierarchy_loss : "mean" or "sum"
+        Over a graph's clusters and sampled nodes. Equation 6 has the sum, with which this loss
+        outweighs the periphery's by their number.
     batch_size : int or None
         None trains on all graphs at once.
     learning_rate, max_epochs, patience
@@ -75,7 +78,7 @@ class GraPHmax(GraphEstimator):
     n_threads : int, optional
         By default, torch's own setting. In a forked process torch runs on one.
     backend : "cpp" or "numba", optional
-        What converts the graphs, and computes `h_rounds`.
+        What converts the graphs, finds the nodes that share a row, and computes `h_rounds`.
     random_state : int, optional
         Repeats a run. Global generators are never touched.
 
@@ -110,6 +113,7 @@ class GraPHmax(GraphEstimator):
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
         n_sampled_nodes: int = 16,
+        hierarchy_loss: str = "mean",
         batch_size: int | None = 128,
         learning_rate: float = 0.001,
         max_epochs: int = 150,
@@ -139,6 +143,7 @@ class GraPHmax(GraphEstimator):
         self.n_periphery_negatives = n_periphery_negatives
         self.n_hierarchy_negatives = n_hierarchy_negatives
         self.n_sampled_nodes = n_sampled_nodes
+        self.hierarchy_loss = hierarchy_loss
         self.batch_size = batch_size
         self.learning_rate = learning_rate
         self.max_epochs = max_epochs
@@ -288,6 +293,7 @@ class GraPHmax(GraphEstimator):
             "n_periphery_negatives": self.n_periphery_negatives * (self.variant != "-P"),
             "n_hierarchy_negatives": self.n_hierarchy_negatives * (self.variant != "-H"),
             "n_sampled_nodes": self.n_sampled_nodes,
+            "hierarchy_loss": self.hierarchy_loss,
         }
 
     def _get_state(self) -> tuple[dict[str, Any], dict[str, Array]]:

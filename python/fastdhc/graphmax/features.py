@@ -58,7 +58,8 @@ class NodeFeatures:
             values = rounds(graphs, [*range(self.h_rounds), LAST_ROUND], n_threads, backend)
         codes = np.vstack([np.minimum(values, self.max_degree), self.labels.encode(graphs)]).T
         hot = np.where(codes == UNKNOWN, UNKNOWN, codes + offsets_of(self._category_sizes)[:-1])
-        return EncodedGraphs(graphs.csr, hot.astype(np.int32), self._scaled(graphs), self.width)
+        hot, scaled = hot.astype(np.int32, order="C"), self._scaled(graphs)
+        return EncodedGraphs(graphs.csr, hot, scaled, _hashes(hot, scaled), self.width, backend)
 
     def _scaled(self, graphs: GraphBatch) -> Array:
         n_nodes, expected = len(graphs.indptr) - 1, len(self.attribute_mean)
@@ -81,7 +82,9 @@ class EncodedGraphs:
     csr: Csr
     hot_columns: Array
     attributes: Array
+    seeds: Array  # a hash of each node's features
     width: int
+    backend: str | None
 
     def __len__(self) -> int:
         return len(self.csr.graph_offsets) - 1
@@ -89,16 +92,31 @@ class EncodedGraphs:
     def __getitem__(self, graphs: Array) -> "EncodedGraphs":
         chosen, nodes = csr.take(self.csr, np.asarray(graphs))
         return replace(
-            self, csr=chosen, hot_columns=self.hot_columns[nodes], attributes=self.attributes[nodes]
+            self,
+            csr=chosen,
+            hot_columns=self.hot_columns.take(nodes, axis=0),
+            attributes=self.attributes.take(nodes, axis=0),
+            seeds=self.seeds.take(nodes),
         )
 
-    def matrix(self) -> Array:
-        """Return X, with a float32 row for each node."""
-        x = np.zeros((len(self.hot_columns), self.width), np.float32)
-        nodes, slots = np.nonzero(self.hot_columns != UNKNOWN)
-        x[nodes, self.hot_columns[nodes, slots]] = 1
-        x[:, self.width - self.attributes.shape[1] :] = self.attributes
+    def matrix(self, nodes: Array | slice = slice(None)) -> Array:
+        """Return X, with a float32 row for each node, or for some."""
+        hot, attributes = self.hot_columns[nodes], self.attributes[nodes]
+        x = np.zeros((len(hot), self.width), attributes.dtype)
+        rows, slots = np.nonzero(hot != UNKNOWN)
+        x[rows, hot[rows, slots]] = 1
+        x[:, self.width - attributes.shape[1] :] = attributes
         return x
+
+
+def _hashes(*tables: Array) -> Array:
+    """Hash the rows of tables of 32-bit cells, as a sum with fixed, random multipliers."""
+    rng = np.random.default_rng(0)
+    hashes = np.zeros(len(tables[0]), np.uint64)
+    for table in tables:
+        multipliers = rng.integers(2**64, size=table.shape[1], dtype=np.uint64) | np.uint64(1)
+        hashes += np.einsum("ij,j->i", table.view(np.uint32), multipliers)
+    return hashes
 
 
 def _finite_attributes(graphs: GraphBatch) -> Array:

@@ -8,7 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastdhc.graphmax.aggregation import NeighbourSum
+from fastdhc.graphmax.normalization import BatchNorm, Repeats
+from fastdhc.graphmax.rows import Layout
+from fastdhc.graphmax.sparse import NeighbourSum
 
 
 class Factored(NamedTuple):
@@ -24,6 +26,10 @@ class Factored(NamedTuple):
 
     def product(self) -> Tensor:
         return self.finish(self.hidden)
+
+    def times(self, weight: Tensor) -> Tensor:
+        """Return the output times a further weight."""
+        return functional.linear(self.hidden, weight @ self.weight)
 
     def finish(self, sums_of_hidden: Tensor) -> Tensor:
         """Turn sums of the hidden rows into the same sums of the output rows."""
@@ -52,18 +58,26 @@ class GINLayer(nn.Module):
         super().__init__()
         self.epsilon = nn.Parameter(torch.zeros(()))
         self.first = linear(n_in, n_hidden, generator, bias=not batch_norm)
-        self.norm = nn.BatchNorm1d(n_hidden) if batch_norm else nn.Identity()
+        self.norm = BatchNorm(n_hidden) if batch_norm else None
         self.second = linear(n_hidden, n_out, generator, bias=False)
 
-    def forward(self, h: Tensor | Factored, neighbour_sum: NeighbourSum) -> Factored:
-        """`h` has a row for each node, and may have a leading axis of graphs."""
-        weight: Tensor = self.first.weight
-        if isinstance(h, Factored):
-            weight = weight @ h.weight
-            h = h.hidden
-        total = neighbour_sum(h, 1 + self.epsilon)
-        hidden = self.norm(functional.linear(total.flatten(0, -2), weight, self.first.bias)).relu_()
-        return Factored(hidden.view(*h.shape[:-1], hidden.shape[1]), self.second.weight)
+    def forward(
+        self, h: Tensor | Factored, neighbour_sum: NeighbourSum, repeats: Repeats | None = None
+    ) -> Factored:
+        # The sum and the weight commute. Features are narrow, and a hidden input has fewer rows.
+        if isinstance(h, Tensor):
+            total = functional.linear(neighbour_sum(h, 1 + self.epsilon), self.first.weight)
+        else:
+            total = neighbour_sum(h.times(self.first.weight), 1 + self.epsilon)
+        return self.activate(total, repeats)
+
+    def activate(self, total: Tensor, repeats: Repeats | None = None) -> Factored:
+        """Go on from the sum times the first weight, which may have a leading axis of graphs."""
+        if self.norm is None:
+            hidden = (total + self.first.bias).relu_()
+        else:
+            hidden = self.norm(total.flatten(0, -2), repeats).relu_().view(total.shape)
+        return Factored(hidden, self.second.weight)
 
 
 class GIN(nn.ModuleList):
@@ -80,8 +94,8 @@ class GIN(nn.ModuleList):
             GINLayer(a, n_hidden, b, batch_norm, generator) for a, b in pairwise(sizes)
         )
 
-    def forward(self, x: Tensor, neighbour_sum: NeighbourSum) -> list[Factored]:
+    def forward(self, layout: Layout) -> list[Factored]:
         outputs: list[Factored] = []
-        for layer in self:
-            outputs.append(layer(outputs[-1] if outputs else x, neighbour_sum))
+        for layer, rows, total in zip(self, layout.rows, layout.neighbour_sums, strict=False):
+            outputs.append(layer(outputs[-1] if outputs else layout.x, total, rows.repeats))
         return outputs

@@ -1,15 +1,16 @@
 """The hierarchy: each level embeds its nodes, and pools them into the nodes of the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from fastdhc.graphmax.aggregation import with_own_rows
+from fastdhc._util.types import Array
 from fastdhc.graphmax.gin import GIN, Factored, GINLayer
 from fastdhc.graphmax.minibatch import MiniBatch
+from fastdhc.graphmax.pooling import Tiles
+from fastdhc.graphmax.rows import Layout
 
 _MIN_POOL_HIDDEN = 32
 
@@ -18,7 +19,31 @@ class Levels(NamedTuple):
     """What the hierarchy computes for a batch."""
 
     sums: list[Tensor]  # of each GIN layer's output over each graph; the last is the paper's x^G
-    parts: list[Tensor]  # rows of Z at each level, as (n_graphs, n_rows, dim)
+    parts: list[Tensor | Factored]  # rows of Z at each level, as (n_graphs, n_rows, dim)
+
+
+class PooledLevel(NamedTuple):
+    """A dense level. Its features P^T Z are never formed, since only sums of them are needed."""
+
+    a: Tensor
+    z: Factored  # of the level below
+    mixed: Callable[[Tensor, Tensor], Tensor]  # from M and rows like those of Z to M P^T rows
+
+    def through(self, layer: GINLayer) -> Factored:
+        """Equation 1, with the weight applied where there are fewer rows."""
+        identity = torch.eye(self.a.shape[1], dtype=self.a.dtype, device=self.a.device)
+        mix = self.a + (1 + layer.epsilon) * identity
+        hidden, weight = self.z
+        if hidden.shape[:-1].numel() < mix.shape[:-1].numel():
+            total = self.mixed(mix, self.z.times(layer.first.weight))
+        else:
+            total = Factored(self.mixed(mix, hidden), weight).times(layer.first.weight)
+        return layer.activate(total)
+
+    def pooled(self, pool: GINLayer, z: Factored) -> "PooledLevel":
+        """Equations 3 and 4: return the level above."""
+        p = _row_softmax(self.through(pool))
+        return PooledLevel(p.mT @ self.a @ p, z, lambda mix, rows: mix @ p.mT @ rows)
 
 
 def level_sizes(n_levels: int, first: int, ratio: float) -> list[int]:
@@ -50,27 +75,43 @@ class Hierarchy(nn.Module):
             for r, n in enumerate(sizes)
         )
 
-    def forward(self, batch: MiniBatch, nodes: Tensor | None = None) -> Levels:
+    def forward(self, batch: MiniBatch, nodes: Array | None = None) -> Levels:
         """`nodes` has a row for each graph, of the input nodes to count among its parts."""
-        layers = self.embed_input(batch.x, batch.neighbour_sum)
-        sums = [layer.finish(batch.graph_sum(layer.hidden)) for layer in layers]
-        x, z = batch.x, layers[-1]
-        times_a, transposed_products = batch.neighbour_sum, batch.graph_products
-        parts = [] if nodes is None else [z.finish(functional.embedding(nodes, z.hidden))]
+        n_layers = len(self.embed_input)
+        layout = batch.layout(max(n_layers, 2))  # A P sees as far as a second layer
+        layers = self.embed_input(layout)
+        sums = [
+            layer.finish(rows.graph_sum(layer.hidden))
+            for layer, rows in zip(layers, layout.rows, strict=False)
+        ]
+        z = layers[-1]
+        parts: list[Tensor | Factored] = []
+        if nodes is not None:
+            chosen = layout.rows[n_layers - 1].select(nodes.ravel())(z.hidden)
+            parts.append(Factored(chosen.unflatten(0, nodes.shape), z.weight))
+        level = None
         for pool, embed in zip(self.pool, self.embed, strict=True):
-            p = _row_softmax(pool(x, times_a))  # Equation 3
-            x, a = transposed_products(p, z.hidden, times_a(p))  # Equation 4: P^T Z and P^T A P
-            x, times_a, transposed_products = z.finish(x), with_own_rows(a.matmul), _dense_products
-            z = embed(x, times_a)
-            parts.append(z.product())
-            sums.append(parts[-1].sum(dim=1))
+            level = self._pool_input(batch, layout, z) if level is None else level.pooled(pool, z)
+            z = level.through(embed)
+            parts.append(z)
+            sums.append(z.finish(z.hidden.sum(dim=1)))
         return Levels(sums, parts)
+
+    def _pool_input(self, batch: MiniBatch, layout: Layout, z: Factored) -> PooledLevel:
+        """Equations 3 and 4 on the sparse level."""
+        x, rows, neighbour_sums = layout
+        p = _row_softmax(self.pool[0](x, neighbour_sums[0], rows[0].repeats))
+        n_clusters = p.shape[1]
+        tiles = batch.keep((rows[0], n_clusters), lambda: Tiles(rows[0], n_clusters))
+        transposed = tiles.transposed(p)
+
+        def mixed(mix: Tensor, like_z: Tensor) -> Tensor:
+            left = tiles.for_each_tile(mix) @ transposed
+            return tiles.product(left, rows[len(self.embed_input) - 1], like_z)
+
+        return PooledLevel(tiles.product(transposed, rows[1], neighbour_sums[1](p)), z, mixed)
 
 
 def _row_softmax(scores: Factored) -> Tensor:
     # Rows are too short for vector instructions, so work on the transpose.
     return (scores.weight @ scores.hidden.mT).softmax(dim=-2).mT.contiguous()
-
-
-def _dense_products(left: Tensor, *rights: Tensor) -> list[Tensor]:
-    return [left.mT @ right for right in rights]

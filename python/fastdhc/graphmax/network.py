@@ -22,7 +22,7 @@ class GraPHmaxNetwork(nn.Module):
         The nodes of each intermediate level.
     n_periphery_negatives, n_hierarchy_negatives : int
         Zero leaves that discriminator out.
-    dim, n_layers, readout, batch_norm, n_sampled_nodes
+    dim, n_layers, readout, batch_norm, n_sampled_nodes, hierarchy_loss
         As for `GraPHmax`.
     generator : torch.Generator, optional
         Draws the first weights, in place of torch's global generator.
@@ -40,11 +40,12 @@ class GraPHmaxNetwork(nn.Module):
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
         n_sampled_nodes: int = 16,
+        hierarchy_loss: str = "mean",
         generator: torch.Generator | None = None,
     ) -> None:
         super().__init__()
         self.hierarchy = Hierarchy(n_features, dim, n_layers, sizes, batch_norm, generator)
-        self.n_sampled_nodes = n_sampled_nodes
+        self.n_sampled_nodes, self.hierarchy_loss = n_sampled_nodes, hierarchy_loss
         self._n_sums = n_layers + len(sizes) if readout == "all" else 1
         self.width = dim * self._n_sums
 
@@ -66,11 +67,11 @@ class GraPHmaxNetwork(nn.Module):
         levels = self.hierarchy(batch, nodes)
         vectors = self._vectors(levels)
         loss = vectors.new_zeros(())
-        if self.periphery_discriminator is not None:
-            loss += self.periphery_discriminator(vectors, summaries[:, None], rng)  # Equation 5
-        if self.hierarchy_discriminator is not None:
-            parts = torch.cat(levels.parts, dim=1)
-            loss += self.hierarchy_discriminator(vectors, parts, rng)  # Equation 6
+        if self.periphery_discriminator is not None:  # Equation 5
+            loss += self.periphery_discriminator(vectors, [summaries[:, None]], rng).sum()
+        if self.hierarchy_discriminator is not None:  # Equation 6
+            of_parts = self.hierarchy_discriminator(vectors, levels.parts, rng)
+            loss += of_parts.sum() if self.hierarchy_loss == "sum" else of_parts.mean()
         return loss
 
     def _vectors(self, levels: Levels) -> Tensor:

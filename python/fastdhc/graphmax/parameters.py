@@ -8,7 +8,7 @@ from typing import Any
 from fastdhc._util.errors import InputError, require_integer
 
 VARIANTS = ("full", "+NF", "+EF", "-P", "-H")
-_CHOICES = {"variant": VARIANTS, "readout": ("all", "top")}
+_CHOICES = {"variant": VARIANTS, "readout": ("all", "top"), "hierarchy_loss": ("mean", "sum")}
 _MINIMA = {
     "dim": 1,
     "n_levels": 2,

@@ -1,17 +1,18 @@
 """The periphery stage: an encoder learns the core H of the features X, and S is the rest."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from fastdhc._util.arrays import pack, ranges
-from fastdhc._util.types import Array
 from fastdhc.graphmax.gin import GIN
 from fastdhc.graphmax.minibatch import MiniBatch
-from fastdhc.graphs import csr
+from fastdhc.graphmax.pairs import edges_and_non_edges
+from fastdhc.graphmax.rows import Rows
+from fastdhc.graphmax.sparse import row_products
 
 
 class PeripheryEncoder(nn.Module):
@@ -31,8 +32,8 @@ class PeripheryEncoder(nn.Module):
 
     def forward(self, batch: MiniBatch) -> Tensor:
         """Return H, with a row for each node."""
-        h: Tensor = self.gin(batch.x, batch.neighbour_sum)[-1].product()
-        return h
+        h, rows = self._encode(batch)
+        return h.index_select(0, batch.engine.index(rows.row_of))
 
     def periphery(self, batch: MiniBatch) -> Tensor:
         """Return S = X - H (Equation 2)."""
@@ -44,33 +45,14 @@ class PeripheryEncoder(nn.Module):
 
         A graph with more than `pairs_a_node` edges, or pairs, for each node is sampled.
         """
-        h = self(batch)
-        budget = pairs_a_node * batch.n_nodes
-        low, high = csr.edges(batch.csr)
-        edge_offsets = batch.csr.indptr[batch.csr.graph_offsets] // 2
-        graphs, chosen, edge_weights = _all_or_sample(np.diff(edge_offsets), budget, rng)
-        chosen += edge_offsets[graphs]
+        h, rows = self._encode(batch)
+        choose = partial(edges_and_non_edges, rows, pairs_a_node, rng)
+        takes_all = batch.n_nodes.max() - 1 <= 2 * pairs_a_node
+        edges, others = batch.keep(("pairs", rows), choose) if takes_all else choose()
+        on_edges = edges.shares.to(h.dtype) @ logsigmoid(row_products(h, edges.matrix))
+        off_edges = others.shares.to(h.dtype) @ logsigmoid(-row_products(h, others.matrix))
+        return -on_edges - off_edges
 
-        n_pairs = batch.n_nodes * (batch.n_nodes - 1) // 2
-        graphs, positions, pair_weights = _all_or_sample(n_pairs, budget, rng)
-        first, second = (end + batch.csr.graph_offsets[graphs] for end in csr.nth_pair(positions))
-        edge_keys, keys = np.append(pack(low, high), 2**63 - 1), pack(first, second)
-        pair_weights[edge_keys[np.searchsorted(edge_keys, keys)] == keys] = 0
-
-        def mean_loss(sign: int, first: Array, second: Array, weights: Array) -> Tensor:
-            ends = (h.index_select(0, batch.index(end)) for end in (first, second))
-            shares = torch.from_numpy(weights / max(weights.sum(), 1)).to(h)
-            return -shares @ logsigmoid(sign * torch.linalg.vecdot(*ends))
-
-        on_edges = mean_loss(+1, low[chosen], high[chosen], edge_weights)
-        return on_edges + mean_loss(-1, first, second, pair_weights)
-
-
-def _all_or_sample(counts: Array, budget: Array, rng: np.random.Generator) -> tuple[Array, ...]:
-    """Choose items of each graph. Returns their graphs, positions, and how many each stands for."""
-    taken = np.minimum(counts, budget)
-    graphs = np.repeat(np.arange(len(counts)), taken)
-    weights = (counts / np.maximum(taken, 1))[graphs]
-    # One from each equal stretch of the items, which is all of them if the stretch is 1.
-    stretches = ranges(np.zeros_like(taken), taken) + rng.random(len(graphs))
-    return graphs, np.minimum((stretches * weights).astype(np.int64), counts[graphs] - 1), weights
+    def _encode(self, batch: MiniBatch) -> tuple[Tensor, Rows]:
+        layout = batch.layout(len(self.gin))
+        return self.gin(layout)[-1].product(), layout.rows[-1]

@@ -10,6 +10,7 @@ _IN_ALL = {
     "readout": "top",
     "batch_norm": False,
     "n_sampled_nodes": 0,
+    "hierarchy_loss": "sum",
     "batch_size": None,
     "learning_rate": 0.001,
     "max_epochs": 3000,

@@ -1,9 +1,9 @@
 """The loop that both stages share: Adam, mini-batches, and early stopping on the loss."""
 
-import copy
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 
 import numpy as np
@@ -28,7 +28,7 @@ class Loader:
     aggregation: str
 
     def load(self, positions: Array) -> MiniBatch:
-        return MiniBatch(self.graphs[positions], self.device, self.aggregation)
+        return MiniBatch(self.graphs[positions], self.device, self.aggregation, share_rows=True)
 
     def apply(self, function: Callable[[MiniBatch], Tensor]) -> Tensor:
         """Return a function's row for each graph, in order, without gradients."""
@@ -63,41 +63,54 @@ class Trainer:
     ) -> list[float]:
         """Leave the module in eval mode, as after its best epoch. Return each epoch's loss."""
         module.to(self.loader.device).train()
-        optimizer = torch.optim.Adam(module.parameters(), self.learning_rate, fused=True)
+        parameters = list(module.parameters())
+        optimizer = torch.optim.Adam(parameters, self.learning_rate, fused=True)
         history: list[float] = []
-        best_epoch, best_state = 0, None
+        best_epoch, best_weights = 0, None
         steps_left = self.max_steps
         with torch.enable_grad(), Progress(stage, max_epochs, "epoch") as progress:
             for epoch in range(max_epochs):
                 losses = []
-                for positions in islice(self.shuffled(), steps_left):
+                for batch, positions in islice(self.batches(), steps_left):
                     optimizer.zero_grad()
-                    loss = loss_of(self.loader.load(positions), positions)
+                    loss = loss_of(batch, positions)
                     losses.append(self._finite(loss.item(), stage, epoch))
                     loss.backward()
                     optimizer.step()
                     progress(epoch, f"loss {losses[-1]:.4f}")
                 history.append(float(np.mean(losses)))
-                if history[-1] <= history[best_epoch]:
-                    best_epoch, best_state = epoch, copy.deepcopy(module.state_dict())
+                if epoch == 0 or history[-1] < history[best_epoch]:
+                    best_epoch, best_weights = epoch, [p.detach().clone() for p in parameters]
                 steps_left = steps_left and steps_left - len(losses)
                 if epoch - best_epoch >= patience or steps_left == 0:
                     break
-        if best_state is not None:
-            module.load_state_dict(best_state)
+        if best_weights is not None:
+            for parameter, best in zip(parameters, best_weights, strict=True):
+                parameter.detach().copy_(best)
         # Batch statistics lag behind the weights, so take them afresh.
-        batches = map(self.loader.load, islice(self.shuffled(), _CALIBRATION_BATCHES))
+        batches = (batch for batch, _ in islice(self.batches(), _CALIBRATION_BATCHES))
         torch.optim.swa_utils.update_bn(batches, module)
         module.eval()
         return history
 
-    def shuffled(self) -> Iterator[Array]:
-        """Yield one epoch's batches, of two or more graphs each. Empty graphs teach nothing."""
-        positions = self.rng.permutation(
-            np.flatnonzero(np.diff(self.loader.graphs.csr.graph_offsets))
-        )
-        n_batches = math.ceil(len(positions) / (self.batch_size or len(positions)))
-        return iter(np.array_split(positions, min(n_batches, len(positions) // 2)))
+    def batches(self) -> Iterator[tuple[MiniBatch, Array]]:
+        """Yield one epoch's batches, of two or more graphs each, with their positions."""
+        n_graphs = len(self._positions)
+        n_batches = min(math.ceil(n_graphs / (self.batch_size or n_graphs)), n_graphs // 2)
+        if n_batches == 1:
+            yield self._whole, self._positions
+            return
+        for positions in np.array_split(self.rng.permutation(self._positions), n_batches):
+            yield self.loader.load(positions), positions
+
+    @cached_property
+    def _positions(self) -> Array:
+        """Empty graphs teach nothing."""
+        return np.flatnonzero(np.diff(self.loader.graphs.csr.graph_offsets))
+
+    @cached_property
+    def _whole(self) -> MiniBatch:
+        return self.loader.load(self._positions)
 
     def _finite(self, loss: float, stage: str, epoch: int) -> float:
         if not math.isfinite(loss):
