@@ -1,5 +1,6 @@
 """A model keeps the options that shaped its graphs, applies them, and refuses others."""
 
+import json
 from pathlib import Path
 
 import networkx as nx
@@ -10,6 +11,7 @@ from scipy import sparse
 import fastdhc
 from fastdhc import InputError
 
+SAVED = Path(__file__).parent / "saved"
 MATRICES = np.array([np.corrcoef(s) for s in np.random.default_rng(0).random((6, 20, 30))])
 
 
@@ -124,7 +126,24 @@ def test_an_error_says_where_an_option_came_from(cli, scans):
 
 
 def test_format_1_takes_any_options(cli, scans):
-    model = Path(__file__).parent / "saved" / "DHCE-1.safetensors"
+    model = SAVED / "DHCE-1.safetensors"
     cli("embed", "scans", "--model", model, "--density", 0.3, "-o", "rows.npy")
     expected = fastdhc.dhce(MATRICES, fastdhc.load(model).width_, density=0.3)
     assert np.array_equal(np.load("rows.npy"), expected)
+
+
+def fixture_matrices():
+    """Asymmetric, signed, and the same under any NumPy."""
+    return (np.arange(3 * 9 * 9).reshape(3, 9, 9) ** 4 % 100_003 - 40_000) / 10_000
+
+
+@pytest.mark.parametrize("name", ["DHCE-2", "NodeProfile-2", "GraPHmax-2"])
+def test_files_of_format_2_keep_their_options_and_rows(name):
+    if "GraPHmax" in name:
+        pytest.importorskip("torch")
+    path = SAVED / "with-options" / f"{name}.safetensors"
+    model, expected = fastdhc.load(path), json.loads(path.with_suffix(".json").read_text())
+    assert model.input_options_ == expected["input_options"]
+    assert model.get_feature_names_out().tolist() == expected["columns"]
+    rows = model.transform(fixture_matrices())
+    assert rows == pytest.approx(np.array(expected["rows"]), rel=1e-4, abs=1e-4)

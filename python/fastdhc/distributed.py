@@ -57,7 +57,7 @@ def embed(
         raise InputError("a fitted estimator has its own columns; leave width= and mode= out")
     with connected(client) as live:
         chunks = iter_cluster_rows(paths, method, InputOptions.from_keywords(options), live)
-        with spooled(chunks, check_width=method.has_automatic_width) as spool:
+        with spooled(chunks, check_width=method.has_automatic_width, on_disk=False) as spool:
             names, blocks = zip(*((rows.keys["name"], rows.values) for rows in spool), strict=True)
     values = _stacked(blocks)
     return (np.concatenate(names), values) if return_names else values

@@ -1,5 +1,6 @@
 """Holds results until all are in, and their width is known."""
 
+import math
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -24,9 +25,10 @@ class Spool:
     Older chunks move to disk. The newest stays, so one huge graph's result is never copied.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, on_disk: bool) -> None:
         self.n_rows = self.width = 0
         self.recipe: Recipe = {}
+        self._memory_limit = _KEPT_IN_MEMORY if on_disk else math.inf
         self._key_types: dict[str, np.dtype[Any]] = {}
         self._in_memory: list[Rows] = []
         self._bytes_in_memory = self._n_on_disk = 0
@@ -39,7 +41,7 @@ class Spool:
             if self._key_types.setdefault(name, key.dtype) != key.dtype:
                 both_whole = key.dtype.kind == self._key_types[name].kind == "i"
                 self._key_types[name] = np.dtype(np.int64 if both_whole else object)
-        if self._in_memory and self._bytes_in_memory + rows.nbytes > _KEPT_IN_MEMORY:
+        if self._in_memory and self._bytes_in_memory + rows.nbytes > self._memory_limit:
             self._move_to_disk()
         self._in_memory.append(rows)
         self._bytes_in_memory += rows.nbytes
@@ -86,9 +88,9 @@ class Spool:
 
 
 @contextmanager
-def spooled(chunks: Iterable[Rows], *, check_width: bool) -> Iterator[Spool]:
+def spooled(chunks: Iterable[Rows], *, check_width: bool, on_disk: bool = True) -> Iterator[Spool]:
     """Take all chunks. With `check_width`, stop as soon as padding would blow the result up."""
-    with closing(Spool()) as spool:
+    with closing(Spool(on_disk)) as spool:
         for rows in chunks:
             spool.add(rows)
             if check_width:
