@@ -9,13 +9,13 @@ from fastdhc._util.arrays import from_objects
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Adjacency, Origin
-from fastdhc.graphs.molecules import Records, draft_molecules
+from fastdhc.graphs.molecules import MoleculeRecords, draft_molecules
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.molecules import Annotator
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Objects(Records):
+class _Objects(MoleculeRecords):
     origin: Origin
 
     def name_row(self, row: int) -> str:
@@ -55,7 +55,10 @@ def draft_rdkit(molecules: Sequence[Any], options: InputOptions, origin: Origin)
 
 
 def draft_each(
-    molecules: Iterable[Any], records: Records, columns: Mapping[str, Array], options: InputOptions
+    molecules: Iterable[Any],
+    records: MoleculeRecords,
+    columns: Mapping[str, Array],
+    options: InputOptions,
 ) -> Adjacency:
     """Draft a Mol, or None, for each record. Those that are not sanitized are changed."""
     faults: dict[int, str] = {}

@@ -6,7 +6,7 @@ from typing import Any
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.build import build
-from fastdhc.graphs.molecules import Records, SmilesPart, pack_smiles
+from fastdhc.graphs.molecules import MoleculeRecords, SmilesPart, pack_smiles
 from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions
 
@@ -46,7 +46,7 @@ def from_smiles(
     (array([4, 6]), array(['CH3', 'C', 'O', 'O-'], dtype=object))
     """
     options = InputOptions(skip_bad=skip_bad, n_threads=n_threads, backend=backend)
-    records = Records(where="smiles")
+    records = MoleculeRecords(where="smiles")
     draft = SmilesPart(records, *pack_smiles(records, _listed(smiles)), {}).parse(options)
     if draft.skipped and not draft.n_graphs:
         raise InputError(

@@ -18,7 +18,7 @@ _MAX_SHOWN = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Records:
+class MoleculeRecords:
     """Consecutive records of one source, each of which should hold a molecule."""
 
     where: str  # what messages call the source
@@ -53,7 +53,7 @@ class Records:
 
 def draft_molecules(
     molecules: Molecules,
-    records: Records,
+    records: MoleculeRecords,
     columns: Mapping[str, Array],
     faults: Mapping[int, str],
     options: InputOptions,
@@ -81,7 +81,7 @@ def draft_molecules(
 class SmilesPart:
     """SMILES that are not yet parsed, as plain data that can travel to a worker."""
 
-    records: Records
+    records: MoleculeRecords
     text: bytes
     spans: Array  # int64, each record's first and past-last byte
     columns: Mapping[str, Array]  # of graphs, with a row for each record
@@ -110,7 +110,7 @@ class SmilesPart:
         )
 
 
-def pack_smiles(records: Records, cells: Sequence[Any]) -> tuple[bytes, Array]:
+def pack_smiles(records: MoleculeRecords, cells: Sequence[Any]) -> tuple[bytes, Array]:
     """Return SMILES end to end in UTF-8, and the span of each. A missing one is empty."""
     try:
         packed = "".join(cells).encode("ascii")
@@ -123,7 +123,7 @@ def pack_smiles(records: Records, cells: Sequence[Any]) -> tuple[bytes, Array]:
     return packed, spans
 
 
-def _encoded(records: Records, row: int, cell: object) -> bytes:
+def _encoded(records: MoleculeRecords, row: int, cell: object) -> bytes:
     if isinstance(cell, str):
         return cell.strip().encode(errors="replace")
     if isinstance(cell, bytes):

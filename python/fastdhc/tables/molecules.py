@@ -11,7 +11,7 @@ from fastdhc._util.arrays import by_first_mention
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.columns import PROPERTY
-from fastdhc.graphs.molecules import Records, SmilesPart, pack_smiles
+from fastdhc.graphs.molecules import MoleculeRecords, SmilesPart, pack_smiles
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables import vocabulary
 from fastdhc.tables.column_table import ColumnTable, as_text
@@ -63,7 +63,7 @@ class Annotator(Generic[Field]):
         self._decimal = decimal
         self._has_numbers: bool | None = None
 
-    def columns(self, records: Records, cells: Mapping[Field, Array]) -> dict[str, Array]:
+    def columns(self, records: MoleculeRecords, cells: Mapping[Field, Array]) -> dict[str, Array]:
         """Take each field's cells: integers, or else text, in which a missing value is empty."""
         columns = {}
         for key, field in self.fields.items():
@@ -75,7 +75,7 @@ class Annotator(Generic[Field]):
                 columns[key] = _texts(cells[field])
         return columns
 
-    def _targets(self, records: Records, texts: Array) -> Array:
+    def _targets(self, records: MoleculeRecords, texts: Array) -> Array:
         distinct, codes = by_first_mention(texts.tolist())
         values = [to_number(text.encode(errors="replace"), self._decimal) for text in distinct]
         numbers = np.array(values, float)  # NaN for a word too
@@ -110,7 +110,8 @@ def annotator_of(
     """Find the columns that the options name, and that of the ids."""
     target = None if options.column is None else table.position(options.column, "column")
     free = {c: name for c, name in enumerate(table.header or ()) if c not in (smiles, target)}
-    tests = [*(pattern.fullmatch for pattern in _ID_COLUMNS), vocabulary.names_an_index]
+    tests: list[Callable[[str], object]] = [pattern.fullmatch for pattern in _ID_COLUMNS]
+    tests.append(vocabulary.names_an_index)
     ids = next((column for test in tests for column, name in free.items() if test(name)), None)
     return Annotator(options, table.position, ids, decimal)
 
@@ -123,7 +124,7 @@ def split_columns(
     others = sorted(set(annotator.fields.values()))
     first_row = 0
     for strings, *rest in table.column_blocks([smiles, *others], _PART_ROWS):
-        records = Records(where=table.where, first_row=first_row, file_name=file_name)
+        records = MoleculeRecords(where=table.where, first_row=first_row, file_name=file_name)
         cells = {position: _cells(column) for position, column in zip(others, rest, strict=True)}
         text, spans = pack_smiles(records, strings.tolist())
         yield SmilesPart(records, text, spans, annotator.columns(records, cells))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fastdhc.graphs.molecules import Records, SmilesPart
+from fastdhc.graphs.molecules import MoleculeRecords, SmilesPart
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.delimited.table import TextTable
 from fastdhc.io.parsing import Role
@@ -43,7 +43,7 @@ def _split_text(
             parsed = table.parse(block, roles)
             keys = parsed.keys
         table.refuse_rowlike_comment(parsed, names_are_words=True)
-        records = Records(
+        records = MoleculeRecords(
             where=table.where,
             first_row=first_row,
             file_name=source.name,

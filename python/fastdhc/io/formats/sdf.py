@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.adapters.rdkit import draft_each
 from fastdhc.graphs.drafts import Adjacency, Lines
-from fastdhc.graphs.molecules import Records
+from fastdhc.graphs.molecules import MoleculeRecords
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.formats.molecule_table import PART_BYTES
 from fastdhc.io.source import Source
@@ -34,7 +35,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class SdfPart:
     """Records that are not yet parsed, as plain data that can travel to a worker."""
 
-    records: Records
+    records: MoleculeRecords
     texts: list[str]
     columns: Mapping[str, Array]
 
@@ -44,26 +45,34 @@ class SdfPart:
 
 
 def split_sdf(source: Source, options: InputOptions) -> Iterator[SdfPart]:
-    annotator = Annotator(options, lambda name, _: str(name), _TITLE)
+    annotator = Annotator(options, partial(_find_property, source), _TITLE)
     wanted = set(annotator.fields.values())
-    seen = {_TITLE: None}
     first_row = 0
     for texts, first_lines in _cut(source):
-        records = Records(
+        records = MoleculeRecords(
             where=source.label,
             first_row=first_row,
             file_name=source.name,
             lines=Lines(np.arange(len(texts)), np.array(first_lines)),
         )
         found = [_properties(text, only_title=wanted == {_TITLE}) for text in texts]
-        seen |= dict.fromkeys(name for properties in found for name in properties)
         cells = {name: _cells(records, found, name) for name in wanted}
         yield SdfPart(records, texts, annotator.columns(records, cells))
         first_row += len(texts)
-    if first_row and (absent := wanted - seen.keys()):
-        raise InputError(
-            f"{source.label}: no record has the property {min(absent)!r}; give one of {list(seen)}"
-        )
+
+
+def _find_property(source: Source, name: str | int, option: str) -> str:
+    """Look ahead for a record that has it, so that a misspelling costs no parsing."""
+    seen: dict[str, str] = {}
+    for texts, _ in _cut(source):
+        for text in texts:
+            seen |= _properties(text, only_title=False)
+            if str(name) in seen:
+                return str(name)
+    raise InputError(
+        f"{source.label}: no record has the property {name!r}; for {option}=, give one of "
+        f"{list(seen)}"
+    )
 
 
 def _cut(source: Source) -> Iterator[tuple[list[str], list[int]]]:
@@ -103,7 +112,7 @@ def _properties(text: str, *, only_title: bool) -> dict[str, str]:
     return title | dict(_PROPERTY.findall(text.partition(_MOLECULE_END)[2]))
 
 
-def _cells(records: Records, found: list[dict[str, str]], name: str) -> Array:
+def _cells(records: MoleculeRecords, found: list[dict[str, str]], name: str) -> Array:
     cells = [properties.get(name, "").strip() for properties in found]
     for row, cell in enumerate(cells):
         if _UNDECODED.search(cell):

@@ -12,7 +12,7 @@ import numpy as np
 from fastdhc._util.arrays import from_objects
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Lines
-from fastdhc.graphs.molecules import Records, SmilesPart
+from fastdhc.graphs.molecules import MoleculeRecords, SmilesPart
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.delimited.head import read_head
 from fastdhc.io.delimited.table import open_table
@@ -58,7 +58,7 @@ def _split_lines(
         file.read(offset)
         while text := file.read(PART_BYTES) + file.readline():
             parsed = parse_table(source.label, text, dialect, [Role.TEXT, Role.KEY], options, line)
-            records = Records(
+            records = MoleculeRecords(
                 where=source.label,
                 first_row=first_row,
                 file_name=source.name,
@@ -70,7 +70,7 @@ def _split_lines(
                 columns = {"names": names[codes[0]]} if names.dtype != object or any(names) else {}
                 yield SmilesPart(records, text, parsed.texts[0], columns)
             first_row += parsed.n_rows
-            line += np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+            line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
 def _without_fields(rests: Array) -> Array:
