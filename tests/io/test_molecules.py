@@ -191,6 +191,13 @@ def test_a_dataframe_is_read_as_its_file_is():
     assert fastdhc.as_batch(frame.loc[[9, 4, 7], ["smiles"]]).names.tolist() == ["9", "4", "7"]
 
 
+def test_a_dataframe_streams(small_parts):
+    frame = pandas.DataFrame({"smiles": ["CCO"] * 10_000})
+    chunks = [names for names, _ in fastdhc.iter_dhce(frame, width=2)]
+    assert len(chunks) > 1
+    assert np.concatenate(chunks).tolist() == list(map(str, range(10_000)))
+
+
 @pytest.mark.parametrize(("name", "top"), [("m.smi", ""), ("m.csv.gz", "smiles\n")])
 def test_parts_know_their_rows_and_lines(tmp_path, read, small_parts, name, top):
     text = top + "CCCCCCCCCO\n\n" * 9000 + "CC(\nN\n"
