@@ -67,6 +67,7 @@ def test_weights(tu_folder):
     [
         ("A", "1, 2\n2, 9\n", "line 2, column 2: 9 is not an id"),
         ("A", "1, 2\n\n3, 4\n", "line 3: the edge joins two graphs"),
+        ("A", "1, 2\n#REF!, 3\n", "line 2 could be a comment"),
         ("A", "1, 2\n3", "line 2 has 1 cell"),
         ("node_labels", "0\n1\n", "node_labels.txt: has 2 rows for 5 nodes"),
         ("node_labels", "0\n1, x\n0\n0\n0\n", "node_labels.txt: line 2"),

@@ -134,7 +134,7 @@ def _build(
             _values_of(path).unlink()
             rows = _build_range(stream, names, ends, values, range(begin, end), options)
             n_entries += len(rows.indices)
-            n_with_edges += np.count_nonzero(rows.lengths)
+            n_with_edges += int(np.count_nonzero(rows.lengths))
             yield rows
             progress(end)
     # The builder has seen no more than a range, which is no complete graph.

@@ -140,7 +140,8 @@ class _TableStream(EdgeStream):
         return draft
 
     def _ids(self, draft: Entries) -> Array:
-        names, numbers = draft.columns.nodes["names"], self._numbers
+        names: Array = draft.columns.nodes["names"]
+        numbers = self._numbers
         if numbers is None:
             return names
         return np.array([numbers.setdefault(name, len(numbers)) for name in names.tolist()], int)

@@ -106,6 +106,11 @@ class GridFolder:
 
     def _parse(self, source: Source, text: memoryview, dialect: Dialect, roles: list[Role]) -> Grid:
         table = parse_table(source.label, text, dialect, roles, self._options)
+        if table.rowlike_comment:
+            raise InputError(
+                f"{source.label}: line {table.rowlike_comment} could be a comment or a damaged row; "
+                "mend it, or put a space after its first character"
+            )
         values = table.integers if roles[0] == Role.INTEGER else table.numbers
         return Grid(source.label, values, Lines(*table.lines))
 
