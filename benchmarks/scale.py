@@ -60,6 +60,8 @@ def streaming(folder):
     for n_graphs in 10**5, 10**6, 10**7:
         commands.write_graph6(path, n_graphs)
         for way, call in ways.items():
+            if n_graphs > 10**6 and way == "`dhce(read(...))`":
+                continue  # it would take ten times the memory again
             seconds, peak, _ = measure(partial(lambda call: call, call))
             print_row(
                 f"{n_graphs:,}",

@@ -83,9 +83,11 @@ class Method:
     @cached_property
     def saved(self) -> "SavedModel | None":
         """What the file of --model holds, if it exists."""
+        if self.model is None or not self.model.exists():
+            return None
         from fastdhc.io.models import read_model
 
-        return read_model(self.model) if self.model and self.model.exists() else None
+        return read_model(self.model)
 
     @property
     def name(self) -> str:
