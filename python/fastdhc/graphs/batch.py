@@ -251,7 +251,7 @@ class GraphBatch:
     @cached_property
     def n_edges(self) -> Array:
         """Edges of each graph, or arcs if it is directed."""
-        bounds = self.indptr[self.graph_offsets]
+        bounds: Array = self.indptr[self.graph_offsets]
         return read_only((bounds[1:] - bounds[:-1]) // (1 if self.directed else 2))
 
     @property
