@@ -251,8 +251,9 @@ class GraphBatch:
     @cached_property
     def n_edges(self) -> Array:
         """Edges of each graph, or arcs if it is directed."""
-        bounds: Array = self.indptr[self.graph_offsets]
-        return read_only((bounds[1:] - bounds[:-1]) // (1 if self.directed else 2))
+        bounds = self.indptr[self.graph_offsets]
+        counts: Array = (bounds[1:] - bounds[:-1]) // (1 if self.directed else 2)
+        return read_only(counts)
 
     @property
     def density(self) -> Array:
