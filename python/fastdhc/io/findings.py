@@ -83,6 +83,8 @@ class Findings:
                 f"{self.errors.count} of the files cannot be read{self._advice()}:{self.errors}"
             )
         if not self.n_graphs:
+            if bad := self.notices.skipped:
+                raise InputError(f"found no graph, since every record is bad, such as {bad[0]}")
             raise InputError(f"found no graph; name graph files, or their folder{self.passed_over}")
         self._refuse_unused_options()
         for what, messages in (

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Lines
 from fastdhc.graphs.options import InputOptions
@@ -144,7 +146,7 @@ class TextTable(Table):
                 text, rest = text[:end], text[end:]
                 if text:
                     yield TextBlock(text, line)
-                    line += text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
+                    line += _count_lines(text)
         if rest:
             yield TextBlock(rest, line)
 
@@ -254,10 +256,20 @@ def _marks(options: InputOptions) -> str:
     return "" if options.comments is False else _COMMENT_MARKS
 
 
+def _count_lines(text: bytes) -> int:
+    lone_returns = _count(text, b"\r") - text.count(b"\r\n") if b"\r" in text else 0
+    return _count(text, b"\n") + lone_returns
+
+
+def _count(text: bytes, byte: bytes) -> int:
+    """Several times faster than bytes.count."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == byte[0]))
+
+
 def _end_of_last_row(text: bytes) -> int:
     """Return where the last whole row ends. A line end inside quotes ends none."""
     last = end = max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1
-    n_quotes = text.count(b'"', 0, end)
+    n_quotes = _count(text, b'"') - text.count(b'"', end)
     for _ in range(100):
         if n_quotes % 2 == 0:
             return end
