@@ -163,7 +163,7 @@ JOBS = {
     ),
     "10M edges, whole ids": ("polars", 3, partial(edge_list, "ids.txt", "Int64", " ")),
     "10M edges, to coreness": ("igraph, to coreness", 0.1, partial(coreness, _igraph_coreness)),
-    "10M edges, to coreness again": (
+    "10M edges, to coreness, again": (
         "NetworKit, to coreness",
         0.1,
         partial(coreness, _networkit_coreness),

@@ -168,9 +168,9 @@ std::string_view Scanner::skip_line() {
   return span(begin, at_);
 }
 
-const char* Scanner::skip_blanks(const char* at) const {
-  while (kind(at) & Syntax::kMaybeBlank) {
-    const std::size_t size = leading_blank(span(at, end_));
+const char* Scanner::skip_blanks(const Syntax& syntax, const char* at, const char* end) {
+  while (at != end && syntax.kind(*at) & Syntax::kMaybeBlank) {
+    const std::size_t size = leading_blank(span(at, end));
     if (size == 0) break;
     at += size;
   }

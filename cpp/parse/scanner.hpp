@@ -126,7 +126,7 @@ class Scanner {
 
   FASTDHC_INLINE void move_to_cell(const char* at) {
     while (kind(at) & Syntax::kSpace) ++at;
-    at_ = kind(at) & Syntax::kMaybeBlank ? skip_blanks(at) : at;
+    at_ = kind(at) & Syntax::kMaybeBlank ? skip_blanks(*syntax_, at, end_) : at;
     has_cell_ = !syntax_->spaced() || !(kind(at_) & Syntax::kLineEnd);
   }
 
@@ -138,7 +138,8 @@ class Scanner {
     return !syntax_->spaced() || kind(at + 1) & (Syntax::kSpace | Syntax::kLineEnd);
   }
 
-  const char* skip_blanks(const char* at) const;
+  // Static, so that a scanner that only passes numbers can stay in registers.
+  static const char* skip_blanks(const Syntax& syntax, const char* at, const char* end);
   Cell next_quoted_cell();
   void end_cell(const char* stop);
 

@@ -47,6 +47,30 @@ std::optional<Fault> finish_row(Scanner& scanner, offset_t column, offset_t line
   return Fault{.kind = FaultKind::ragged, .line = line, .n_cells = column};
 }
 
+// Reads up to `count` numbers in place, and returns how many it could.
+offset_t read_numbers(Scanner& row, double* numbers, offset_t count, char decimal) {
+  Scanner scanner = row;  // a copy stays in registers
+  const char* const end = scanner.end();
+  offset_t n_read = 0;
+  for (; n_read < count && scanner.has_cell(); ++n_read) {
+    const char* const at = scanner.position();
+    if (scanner.has_one_byte() && is_digit(*at) && scanner.accept(at + 1)) {
+      numbers[n_read] = *at - '0';  // most of a binary or sparse matrix
+    } else if (!scanner.accept(read_short_decimal(at, end, decimal, numbers[n_read]))) {
+      break;
+    }
+  }
+  // A row's numbers are much alike, so after a long one the short way is tried no more.
+  for (; n_read < count && scanner.has_cell(); ++n_read) {
+    const char* const at = scanner.position();
+    const char* const stop = decimal == '.' ? read_numeral(at, end, numbers[n_read])
+                                            : read_comma_numeral(at, end, numbers[n_read]);
+    if (!scanner.accept(stop)) break;
+  }
+  row = scanner;
+  return n_read;
+}
+
 // What parsing a chunk finds, beside its cells.
 struct Findings {
   Lines lines;  // of the chunk's own rows
@@ -100,9 +124,10 @@ class TableParser {
  private:
   struct Column {
     Role role;
-    bool in_place;   // whether a number may be read before the cell is cut
-    offset_t start;  // of its cells, in the array of its role
-    offset_t group;  // of names that are numbered together: the nodes, then each key
+    bool in_place;     // whether a number may be read before the cell is cut
+    offset_t start;    // of its cells, in the array of its role
+    offset_t group;    // of names that are numbered together: the nodes, then each key
+    offset_t run = 1;  // columns of this role that may be read in place, from this one on
   };
 
   void lay_out_columns() {
@@ -116,6 +141,10 @@ class TableParser {
       columns_.push_back(column);
     }
     if (shape_.rest == Rest::join && !columns_.empty()) columns_.back().in_place = false;
+    for (offset_t i = std::ssize(columns_) - 1; i > 0; --i) {
+      const Column& next = columns_[i];
+      if (next.in_place && next.role == columns_[i - 1].role) columns_[i - 1].run += next.run;
+    }
 
     n_numbers_ = shape_.count(Role::number);
     n_integers_ = shape_.count(Role::integer);
@@ -169,49 +198,38 @@ class TableParser {
     FASTDHC_ASSERT(slot < n_slots_);
     const offset_t line = scanner.line();
     offset_t n_cells = 0;
-    bool are_short = true;
-    for (const Column& column : columns_) {
-      if (scanner.has_cell() && column.in_place &&
-          read_in_place(scanner, column, slot, worker, are_short)) {
-        ++n_cells;
-      } else if (!cut_and_store(scanner, column, n_cells, line, slot, worker, fault)) {
+    for (const Column *column = columns_.data(), *end = column + columns_.size(); column != end;) {
+      const offset_t n_read = column->in_place && scanner.has_cell()
+                                  ? read_in_place(scanner, *column, slot, worker)
+                                  : 0;
+      n_cells += n_read;
+      column += n_read;
+      if (n_read == 0 && !cut_and_store(scanner, *column++, n_cells, line, slot, worker, fault))
         return false;
-      }
     }
     if (!scanner.has_cell() && n_cells >= shape_.min_cells) return true;
     fault = finish_row(scanner, n_cells, line, shape_);
     return !fault;
   }
 
-  FASTDHC_INLINE bool read_in_place(Scanner& scanner, const Column& column, offset_t slot,
-                                    int worker, bool& are_short) {
-    const char* const at = scanner.position();
+  // Returns how many cells it has read, from that column on.
+  FASTDHC_INLINE offset_t read_in_place(Scanner& scanner, const Column& column, offset_t slot,
+                                        int worker) {
     if (column.role == Role::number) {
-      return read_number(scanner, numbers_[slot * n_numbers_ + column.start], are_short);
+      return read_numbers(scanner, &numbers_[slot * n_numbers_ + column.start], column.run,
+                          syntax_.decimal());
     }
     if (column.role == Role::node || column.role == Role::key) {
       return coder(column.group, worker)
           .code_in_place(scanner, &codes_[column.group][column.start + slot]);
     }
     std::uint32_t natural = 0;
-    if (column.role == Role::integer && scanner.accept(read_natural(at, scanner.end(), natural))) {
+    if (column.role == Role::integer &&
+        scanner.accept(read_natural(scanner.position(), scanner.end(), natural))) {
       integers_[slot * n_integers_ + column.start] = natural;
-      return true;
+      return 1;
     }
-    return false;
-  }
-
-  // A row's numbers are much alike, so after a long one the short way is tried no more.
-  FASTDHC_INLINE bool read_number(Scanner& scanner, double& number, bool& are_short) const {
-    const char *const at = scanner.position(), *const end = scanner.end();
-    if (scanner.has_one_byte() && is_digit(*at) && scanner.accept(at + 1)) {
-      number = *at - '0';  // most of a binary or sparse matrix
-      return true;
-    }
-    are_short = are_short && scanner.accept(read_short_decimal(at, end, syntax_.decimal(), number));
-    if (are_short) return true;
-    if (syntax_.decimal() == '.') return scanner.accept(read_numeral(at, end, number));
-    return scanner.accept(read_comma_numeral(at, end, number));
+    return 0;
   }
 
   bool cut_and_store(Scanner& scanner, const Column& column, offset_t& n_cells, offset_t line,

@@ -108,7 +108,7 @@ class GridFolder:
         table = parse_table(source.label, text, dialect, roles, self._options)
         if table.rowlike_comment:
             raise InputError(
-                f"{source.label}: line {table.rowlike_comment} could be a comment or a damaged row; "
+                f"{source.label}: line {table.rowlike_comment} could be a comment or a bad row; "
                 "mend it, or put a space after its first character"
             )
         values = table.integers if roles[0] == Role.INTEGER else table.numbers
