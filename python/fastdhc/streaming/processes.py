@@ -41,7 +41,8 @@ def _results(
     with Parallel(n_processes, batch_size=1, max_nbytes=None) as parallel:
         while some := list(islice(tasks, _TASKS_AT_ONCE_A_PROCESS * n_processes)):
             results = parallel(delayed(_read)(task, options) for task in some)
-            yield from ((task, *result) for task, result in zip(some, results, strict=True))
+            for task, (batches, findings) in zip(some, results, strict=True):
+                yield task, batches, findings
 
 
 def _read(task: Task, options: InputOptions) -> tuple[list[GraphBatch], Findings]:
