@@ -45,3 +45,17 @@ def test_properties_give_targets_and_names():
     assert (batch.names.tolist(), batch.targets.tolist()) == (["methanol", "2"], [-0.75, 2])
     with pytest.raises(InputError, match=r"no property 'pKa'.*logP"):
         as_batch(molecules[:1], column="pKa")
+
+
+def test_a_supplier_is_read_once():
+    class Supplier(Chem.SmilesMolSupplier):
+        n_starts = 0
+
+        def __iter__(self):
+            self.n_starts += 1
+            assert self.n_starts == 1
+            return super().__iter__()
+
+    supplier = Supplier()
+    supplier.SetData("C\nCC\n", titleLine=False, nameColumn=-1)
+    assert as_batch(supplier).n_nodes.tolist() == [1, 2]

@@ -194,7 +194,7 @@ class _Conversion:
 
 def _chunks(graphs: Iterable[Any], *, is_stored: bool) -> Iterator[list[Any]]:
     """Cut by count, and by size."""
-    items = iter(graphs)
+    items = (item for item in graphs)  # RDKit's suppliers start anew at each iter(), as in islice
     while True:
         chunk, size = [], 0
         for item in islice(items, CHUNK_GRAPHS):
