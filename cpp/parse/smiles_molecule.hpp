@@ -124,7 +124,8 @@ class Molecule {
       int implicit = atom.bare ? kImplicitHydrogens(atom.element, atom.aromatic, atom.valence) : 0;
       if (implicit == ImplicitHydrogens::kImpossible) implicit = hydrogens_of_ligand(atom);
       if (atom.aromatic & ((atom.degree < 2) | !atom.beside_aromatic)) {
-        throw Refusal{atom.position, "is an aromatic atom outside an aromatic ring; a metal needs brackets"};
+        throw Refusal{atom.position,
+                      "is an aromatic atom outside an aromatic ring; a metal needs brackets"};
       }
       atom.hydrogens += implicit;
       atom.valence += implicit;

@@ -218,7 +218,7 @@ def test_containers():
         pyarrow.array(DRUGS),
     ):
         assert plain(from_smiles(container)) == expected
-    with pytest.raises(InputError, match="index 0.*Mol.*as_batch"):
+    with pytest.raises(InputError, match=r"index 0.*Mol.*as_batch"):
         from_smiles([Chem.MolFromSmiles("C")])
     with pytest.raises(InputError, match="one column"):
         from_smiles(pandas.DataFrame({"C": DRUGS}))
