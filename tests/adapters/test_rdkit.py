@@ -1,7 +1,7 @@
 import networkx as nx
 import pytest
 
-from fastdhc import InputError, InputWarning, as_batch, from_smiles
+from fastdhc import InputError, InputWarning, as_batch, from_smiles, iter_dhce
 from tests.molecules import plain
 
 Chem = pytest.importorskip("rdkit.Chem")
@@ -59,3 +59,11 @@ def test_a_supplier_is_read_once():
     supplier = Supplier()
     supplier.SetData("C\nCC\n", titleLine=False, nameColumn=-1)
     assert as_batch(supplier).n_nodes.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(("text", "names"), [("C\nC1\nCC\n", ["0", "2"]), ("C1\nC\n", ["1"])])
+def test_a_supplier_streams_each_molecule_once(text, names):
+    supplier = Chem.SmilesMolSupplierFromText(text, titleLine=False, nameColumn=-1)
+    with pytest.warns(InputWarning, match="skipped 1 "):
+        chunks = list(iter_dhce(supplier, skip_bad=True))
+    assert [name for own, _ in chunks for name in own] == names

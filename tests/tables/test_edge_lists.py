@@ -53,6 +53,11 @@ def named(form="{}"):
         (None, "{u} {v} friend", "{}"),
         (None, "{u}.000e+00 {v}.000e+00", "{}"),
         (None, "node{u},node{v}", "node{}"),
+        ("level_0,level_1,0", "n{u},n{v},0.{k}", "n{}"),
+        ("level_0,level_1,0", "{u},{v},0.{k}", "{}"),
+        (",,0", "n{u},n{v},0.{k}", "n{}"),
+        ("id,parent_id", "{u},{v}", "{}"),
+        (None, "C{u},C{v}", "C{}"),
         ("0,1", "n{u},n{v}", "n{}"),
         ("Exported:,2024\nsource,target", "{u},{v}", "{}"),
         ("sep=;\nsource;target", "{u};{v}", "{}"),
@@ -114,6 +119,10 @@ def test_advice_leads_to_the_graph(read_text, header, form, advice, options):
         (",2,5\n" + lines("{u},{v},{k}"), "line 1: a node is missing"),
         ("l,2,5\n" + lines("{u},{v},{k}"), "line 1: 'l'"),
         (lines("n{u},1,2024-01-0{k}", "source,weight,when"), "ends="),
+        ("(2, 1)\n" + lines("({u}, {v})"), "printout"),
+        (lines("| n{u} | n{v} |", "| from | to |\n|:---|:---|"), "printout"),
+        (lines("{k},P{k}", "Id,Label"), "table of nodes"),
+        ("from,to\n1,2\n,3\n,4\n2,3\n", "merged cells"),
         (lines("{u},{v}") + "#N/A,4\n", "line 9"),
     ],
 )
@@ -262,3 +271,15 @@ def test_a_header_of_unknown_words_is_asked_about(read_text):
     assert read_text(text, ends=("bait", "prey")).n_nodes == 6
     assert read_text(text, header=False).n_nodes == 8
     assert read_text("u,v\nv,w\nw,u\n").n_edges == 3
+
+
+@pytest.mark.parametrize(
+    ("header", "advice"), [("Drug_ID,Drug,Y", "Drug"), ("CID,mol,Class", "mol"), (None, 1)]
+)
+def test_smiles_are_not_taken_for_nodes(read_text, header, advice):
+    text = "d1,CC(=O)O,0.5\nd2,c1ccccc1,1.5\nd3,CCO,2.5\n"
+    assert read_text("id,ConnectivitySMILES,y\n" + text).n_nodes.tolist() == [4, 6, 3]
+    text = text if header is None else f"{header}\n{text}"
+    with pytest.raises(InputError, match=f'smiles="?{advice}'):
+        read_text(text)
+    assert read_text(text, smiles=advice).n_nodes.tolist() == [4, 6, 3]

@@ -166,3 +166,21 @@ def test_a_stray_cell_in_a_sheet_costs_nothing(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+def test_times_and_ids_are_no_signals(through, read_text):
+    frame = pandas.DataFrame(np.random.default_rng(0).normal(size=(40, 5)), columns=list("abcde"))
+    right = frame.corr().abs() - np.eye(5)
+    options = {"weighted": True, "absolute": True}
+    timed = frame.assign(seconds=np.arange(40) * 0.72, time=np.arange(40) ** 1.1).reset_index()
+    batch = through(timed, timeseries="columns", **options)
+    assert batch.node_names.tolist() == list("abcde")
+    assert np.allclose(batch.to_scipy().toarray(), right)
+    text = frame.T.set_axis([2, 4, 7, 10, 11]).to_csv(header=False)
+    assert np.allclose(read_text(text, timeseries="rows", **options).to_scipy().toarray(), right)
+
+
+def test_the_margins_of_a_cross_table_are_no_hub(through):
+    both = nx.to_pandas_edgelist(GRAPH.to_directed())
+    with pytest.raises(InputError, match="'All', hold the totals"):
+        through(pandas.crosstab(both.source, both.target, margins=True), threshold=0)

@@ -98,8 +98,9 @@ class Findings:
     def _advice(self) -> str:
         if self.options.skip_bad:
             return ""
-        for extension, _ in self.good_extensions.most_common(1):
-            if extension not in self.bad_extensions and self.options.pattern is None:
+        for extension, n_files in self.good_extensions.most_common(1):
+            is_usual = n_files > self.errors.count and extension not in self.bad_extensions
+            if is_usual and self.options.pattern is None:
                 return (
                     f'; mend them, choose the graph files with pattern="*{extension}*", or pass '
                     "skip_bad=True to go on without"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from fastdhc._util.types import Graphs, PathLike
@@ -76,8 +76,9 @@ def iter_any(source: Paths | Graphs, options: InputOptions) -> Iterator[GraphBat
     """Yield batches from paths, or from graphs in memory."""
     first: Any = source
     if isinstance(source, Iterator):
-        peeked = [first] if (first := next(source, None)) is not None else []
-        source = chain(peeked, source)
+        rest = (item for item in source)  # RDKit's suppliers start anew at each iter()
+        peeked = list(islice(rest, 1))
+        first, source = next(iter(peeked), None), chain(peeked, rest)
     elif isinstance(source, list | tuple) or getattr(source, "ndim", 0) == 1:
         first = next(iter(first), None)
     if isinstance(first, str | os.PathLike):

@@ -1,5 +1,6 @@
 """Finds the two columns that hold the ends of an edge, or says why that cannot be told."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from fastdhc.tables.cells import Kind, counts, kind_of, value_of
 from fastdhc.tables.table import Table
 
 _MAX_COLUMNS_COMPARED = 6
+_MOST_COLUMNS_OF_AN_EDGE = 8  # unless a header or an option says that it is one
+_SMILES = re.compile(r"(?:\[[^][]+\]|Cl|Br|[BCNOPSFIbcnops*\d%=#$:/\\().-])+")
+_BRANCHED = re.compile(r"[CNOcn].*[(=\[]|[Cc]1[CNOcnos]{2}")  # as a code such as C12 is not
 _CUSTOM = 1.5  # how much it counts that the ends usually stand first
 _OTHER_READINGS = (
     'For a time series, pass timeseries="columns" or "rows". For a table whose rows and columns '
@@ -35,6 +39,8 @@ def find_ends(table: Table, free: Sequence[int], options: InputOptions) -> tuple
         return source, target
     if named := _named_ends(table, free):
         return named
+    if options.ids is None:
+        _refuse_smiles(table, free)
     free = [c for c in free if not vocabulary.names_a_graph((table.header or [""] * (c + 1))[c])]
     if len(free) < 2:
         raise InputError(
@@ -44,16 +50,11 @@ def find_ends(table: Table, free: Sequence[int], options: InputOptions) -> tuple
     first_two = free[0], free[1]
     if not table.head:
         return first_two
-    if (
-        len(free) == 2
-        and table.column_names
-        and "weight" in map(str.lower, table.column_names[free[0] : free[1]])
-    ):
-        raise _ambiguous(table, [first_two])
     _refuse_fractions(table, first_two, options)
     rivals = [column for column in free[2:] if _could_be_nodes(table, column, first_two)]
     if rivals:
         _confirm(table, [*first_two, *rivals][:_MAX_COLUMNS_COMPARED], options)
+    _refuse_other_tables(table, free, options)
     return first_two
 
 
@@ -70,6 +71,34 @@ def _named_ends(table: Table, free: Sequence[int]) -> tuple[int, int] | None:
     if len(readings) > 1:
         raise _ambiguous(table, readings)
     return readings[0] if readings else None
+
+
+def _refuse_smiles(table: Table, free: Sequence[int]) -> None:
+    for column in free[:_MAX_COLUMNS_COMPARED]:
+        cells = table.column(column) if table.kind(column) is Kind.WORD else []
+        is_smiles = all(map(_SMILES.fullmatch, filter(None, cells)))
+        if is_smiles and 2 * sum(bool(_BRANCHED.search(cell)) for cell in cells) > len(cells):
+            raise InputError(
+                f"{table.where}: its column {table.spell(column)} holds SMILES; pass "
+                f"smiles={table.spell(column)} for a molecule in each row, or name the two columns "
+                "of an edge list with ends="
+            )
+
+
+def _refuse_other_tables(table: Table, free: Sequence[int], options: InputOptions) -> None:
+    """Refuse what has two columns of names in front, but is shaped as no edge list is."""
+    first, second = free[:2]
+    if names := table.column_names:
+        keys = table.column(first)
+        if vocabulary.lists_nodes(names[first], names[second]) and len(set(keys)) == len(keys):
+            raise InputError(
+                f"{table.where}: has a row for each {names[first]!r}, so it looks like a table of "
+                "nodes; leave it out, or name the two columns of an edge list with ends="
+            )
+        if "weight" in map(str.lower, names[first:second]):
+            raise _ambiguous(table, [(first, second)])
+    if len(free) > _MOST_COLUMNS_OF_AN_EDGE and options.format is None:
+        raise _ambiguous(table, [(first, second)], is_grid=True)
 
 
 def _refuse_fractions(table: Table, ends: tuple[int, int], options: InputOptions) -> None:
@@ -138,6 +167,8 @@ def _fit(first: _Sample, second: _Sample) -> float:
         lows = sorted(float(np.fmin.reduce(cells)) for cells in (a, b))
         highs = sorted(float(np.fmax.reduce(cells)) for cells in (a, b))
         fit = max(highs[0] - lows[1] + 1, 0) / (highs[1] - lows[0] + 1)
+    if np.all(a == b):  # one column twice
+        return 0
     if np.any(a == b):  # unrelated columns agree by chance, and few graphs have self-loops
         fit /= 2
     if first.counts_rows or second.counts_rows:

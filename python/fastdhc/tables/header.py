@@ -155,6 +155,8 @@ class _Judge:
         on_numbers = [kind_of(c) for c, k in zip(cells, kinds, strict=False) if k in NUMBERS and c]
         if on_numbers and all(kind is Kind.WORD for kind in on_numbers):
             return len(on_numbers) > 2 or not self._comes_again(at)
+        if on_numbers[:2] == [Kind.WORD, Kind.WORD] and kinds[0] in NUMBERS:
+            return None
         if all(map(is_word, filter(None, cells))):
             return cells[0] == "" or self._is_header_of_words(at)
         return self._numbers_the_columns(at)
@@ -242,6 +244,8 @@ class _Judge:
 
     def _is_title(self, at: int) -> bool:
         cells = self._cells[at]
+        if cells == ["", "", "0"]:  # above a stacked frame of pandas, unless it starts a triangle
+            return not self._lookahead.has_rows_below(2, at)
         if not self._is_wordy(at) or self._comes_again(at):
             return False
         n_filled = sum(map(bool, cells))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,13 @@ from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Columns, Matrices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.timeseries import correlate
+from fastdhc.tables import vocabulary
 from fastdhc.tables.cells import counts, is_word
 from fastdhc.tables.node_names import composed
 from fastdhc.tables.schema import MatrixSchema, SeriesSchema
 from fastdhc.tables.table import Table
 
+_FEWEST_FOR_A_PATTERN = 5
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _AUTOMATIC = re.compile(r"^(?:V|X|Var)(?=\d)")  # how R and MATLAB call unnamed columns
 
@@ -28,6 +31,8 @@ def draft_matrix(table: Table, schema: MatrixSchema, options: InputOptions) -> M
     parsed, row_names, column_names = _take(table, schema)
     values, names = parsed.numbers, column_names or row_names
     lines = table.lines_of(parsed)
+    if row_names and values.size:
+        _refuse_totals(table, values, row_names[-1])
     if row_names and column_names and row_names != column_names:
         if _are_in_one_order(table, values, row_names, column_names, options):
             names = column_names if _only_count(row_names) else row_names
@@ -46,9 +51,50 @@ def draft_matrix(table: Table, schema: MatrixSchema, options: InputOptions) -> M
 
 def draft_series(table: Table, schema: SeriesSchema, options: InputOptions) -> Matrices:
     parsed, row_names, column_names = _take(table, schema)
-    names = column_names if options.timeseries == "columns" else row_names
-    stack = correlate(table.where, parsed.numbers, options, from_objects(names) if names else None)
+    values, names = parsed.numbers, column_names
+    if options.timeseries == "rows":
+        if row_names is None and _starts_with_ids(values):
+            values, row_names = values[:, 1:], [f"{number:.0f}" for number in values[:, 0]]
+        values, names = values.T, row_names
+    is_signal = ~_are_clocks(values)
+    if names:
+        is_signal &= [not vocabulary.names_time(name) for name in names]
+        names = list(compress(names, is_signal))
+    signals = values[:, is_signal] if options.timeseries == "columns" else values[:, is_signal].T
+    stack = correlate(table.where, signals, options, from_objects(names) if names else None)
     return _draft(table, stack[0], names, options)
+
+
+def _are_clocks(columns: Array) -> Array:
+    """Mark the columns that rise in even steps, as times and row numbers do and no signal does."""
+    if len(columns) < _FEWEST_FOR_A_PATTERN:
+        return np.zeros(columns.shape[1], bool)
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(columns, axis=0)
+        return np.asarray((steps[0] > 0) & (np.abs(steps - steps[0]) <= steps[0] / 50).all(axis=0))
+
+
+def _starts_with_ids(rows: Array) -> bool:
+    """Whether rising whole numbers stand before signals that are not whole."""
+    if len(rows) < _FEWEST_FOR_A_PATTERN or rows.shape[1] < 2:
+        return False
+    is_whole = (rows[:, :2] == np.floor(rows[:, :2])).all(axis=0)
+    return bool(is_whole[0] and not is_whole[1] and (rows[1:, 0] > rows[:-1, 0]).all())
+
+
+def _refuse_totals(table: Table, values: Array, name: str) -> None:
+    """The margins of a cross table would become a hub."""
+    with np.errstate(invalid="ignore"):
+        total, column, row = values[-1, -1], values[:-1, -1], values[-1, :-1]
+        if len(values) < 3 or not total > 0 or not np.isclose(total, np.nansum(column)):
+            return
+        if np.allclose(column, np.nansum(values[:-1, :-1], axis=1)) and np.isclose(
+            total, row.sum()
+        ):
+            raise InputError(
+                f"{table.where}: its last row and column, {name!r}, hold the totals of the others; "
+                "remove them"
+            )
 
 
 def _take(

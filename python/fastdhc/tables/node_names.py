@@ -24,6 +24,8 @@ _MISSING_MARKS = frozenset(
 _WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,39})(?:[.,]\d*)?(?:[eE]\+\d\d?)?", re.ASCII)
 # What is left of a long id after a spreadsheet has shown it, or a float has held it.
 _ROUNDED = re.compile(r"-?\d[.,]\d{1,5}E\+(?:1[1-9]|[2-9]\d)")
+_RULE = re.compile(r":?[-=]{3,}:?")
+_OPENED, _CLOSED = re.compile(r"[(\[][^)\]]*"), re.compile(r"[^(\[]*[)\]]+")
 _EXACT_FLOATS = 2**53
 
 
@@ -65,6 +67,8 @@ def settle_nodes(
         check.refuse_rounded(nodes, ids)
         return _merged(nodes, *renumber(ids))
     table.refuse_rowlike_comment(parsed, names_are_words=True)
+    if options.ids is None:
+        _refuse_markup(table, ends)
     if options.ids is None and any(table.kind(end) is not Kind.WORD for end in ends):
         check.refuse_strays(nodes)
     if not _is_ascii(names):
@@ -72,6 +76,17 @@ def settle_nodes(
         distinct, positions = by_first_mention(spellings)
         return _merged(nodes, from_objects(distinct), positions)
     return nodes
+
+
+def _refuse_markup(table: Table, ends: tuple[int, int]) -> None:
+    """A rule below a header, or the brackets of a printed pair, would pass for parts of names."""
+    for row, cells in enumerate(table.head[:2]):
+        first, second = (cells[end] for end in sorted(ends))
+        if _RULE.fullmatch(first) or (_OPENED.fullmatch(first) and _CLOSED.fullmatch(second)):
+            raise InputError(
+                f"{table.where}: {table.name_head_cell(row, min(ends))}: {first[:40]!r} looks like "
+                'part of a printout; save the plain table, or pass ids="text" if it is a name'
+            )
 
 
 class _NameCheck:
@@ -92,9 +107,7 @@ class _NameCheck:
         if self._options.nan != "drop":
             place, mark = self._first(nodes, is_missing)
             if mark == "":
-                raise InputError(
-                    f'{place}: a node is missing; fill it in, or pass nan="drop" for no edge'
-                )
+                raise InputError(f"{place}: a node is missing{_remedy(is_missing[nodes.codes])}")
             raise InputError(
                 f'{place}: {mark} could be a missing node or a name; pass nan="drop" for no edge, '
                 'or ids="text" to keep it as a name'
@@ -155,6 +168,20 @@ class _NameCheck:
         at = int((is_bad[cells] & (cells != MISSING)).argmax())
         row = self._table.name_row(self._parsed, at // 2)
         return f"{self._table.where}: {row}", str(nodes.names[cells[at]])
+
+
+def _remedy(is_missing: Array) -> str:
+    """Dropping rows is no remedy where an empty cell stands for the one above it."""
+    n_rows, n_missing = is_missing.shape[1], int(is_missing.any(axis=0).sum())
+    if n_missing == n_rows:
+        return ", as in all rows; name the two columns of nodes with ends="
+    others = f", as in {n_missing - 1:,} more of the {n_rows:,} rows" if n_missing > 1 else ""
+    if is_missing[0].sum() > 1 and not is_missing[0, 0]:
+        return (
+            f"{others}. If an empty cell stands for the one above it, as merged cells do, fill "
+            'them in. Only if such rows are no edges, pass nan="drop"'
+        )
+    return f'{others}; fill it in, or pass nan="drop" for no edge'
 
 
 def _merged(nodes: Coded, names: Array, positions: Array) -> Coded:

@@ -5,6 +5,7 @@ refused, with the readings and the option that chooses among them.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from fastdhc._backends.interface.parse import Role
@@ -12,7 +13,7 @@ from fastdhc._util.errors import InputError
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.weights import choose_weight, no_weights_error
 from fastdhc.tables import vocabulary
-from fastdhc.tables.cells import NUMBERS, Kind, counts, is_symmetric, rises, whole_number
+from fastdhc.tables.cells import NUMBERS, Kind, is_symmetric, rises, whole_number
 from fastdhc.tables.ends import find_ends
 from fastdhc.tables.table import Table
 
@@ -101,7 +102,10 @@ def _choose(table: Table, options: InputOptions) -> Schema:
 def _molecules(table: Table, columns: Sequence[int]) -> MoleculeSchema:
     if len(columns) > 1:
         choices = " or ".join(f"smiles={table.spell(column)}" for column in columns)
-        raise InputError(f"{table.where}: has several columns of SMILES; choose with {choices}")
+        raise InputError(
+            f"{table.where}: has several columns of SMILES; choose with {choices}, or name an "
+            "edge's two nodes with ends="
+        )
     return MoleculeSchema(columns[0])
 
 
@@ -194,12 +198,9 @@ def _series(table: Table, options: InputOptions) -> SeriesSchema:
     columns = _filled_columns(table)
     if not table.head or not columns:
         raise InputError(f"{table.where}: holds no signal; leave it out")
-    first = columns[0]
-    is_time = table.header is not None and vocabulary.names_time(table.header[first])
-    only_counts = len(table.head) > 3 and counts(table.column(first))
-    if _has_labels(table, first) or only_counts or (is_time and options.timeseries == "columns"):
-        return SeriesSchema(first, columns[1:])
-    return SeriesSchema(None, columns)
+    # Columns of words, and an index, stand in front. The last of them names the rows.
+    n_labels = len(list(takewhile(lambda column: _has_labels(table, column), columns)))
+    return SeriesSchema(columns[n_labels - 1] if n_labels else None, columns[n_labels:])
 
 
 def _edges(table: Table, options: InputOptions) -> EdgeSchema:

@@ -24,17 +24,19 @@ _NODE_WORD = re.compile(r"node|vertex|neuron|index|idx|name|id$|^id|[\W_]")
 _NUMBERED = re.compile(r"(.*?)[\W_]*(\d|(?<=[\W_])[abcABC]|(?<=[a-z])[ABC])(?:[\W_]+(?:id|name))?")
 _NODE_STEM = re.compile(
     r"(?:.*[\W_])?(?:node|vertex|id|name|gene|protein|interactor|user|person|actor|author|"
-    r"character|word|region|roi|area|neuron|drug|species|entity|end|endpoint)s?(?:[\W_]*id)?",
+    r"character|word|region|roi|area|neuron|drug|species|entity|end|endpoint|level)s?(?:[\W_]*id)?",
     re.IGNORECASE,
 )
 _GRAPH_COLUMN = re.compile(
-    r"(?:graph|network|subject|subj|participant|patient|session|scan|molecule|mol)"
+    r"(?:graph|network|subject|subj|sub|participant|patient|session|scan|molecule|mol)"
     r"(?:[\W_]*(?:id|idx|index|name|no|number))?",
     re.IGNORECASE,
 )
-_SMILES_COLUMN = re.compile(r"(?:(?:canonical|isomeric|cx)[\W_]*)?smiles", re.IGNORECASE)
+_NODE_KEY = re.compile(r"id|name|(?:node|vertex)(?:[\W_]*(?:id|name))?", re.IGNORECASE)
+_OTHER_NODE = re.compile(r"parent|neighbo|friend|partner|id$", re.IGNORECASE)
+_PLAIN_SMILES = re.compile(r"(?:(?:canonical|isomeric|cx)[\W_]*)?smiles", re.IGNORECASE)
 _INDEX_COLUMN = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__")  # pandas, readr and Parquet
-_TIME_COLUMN = re.compile(r"t|tr|time(?:[\W_]*(?:point|stamp|\(?m?s\)?))?|volume|frame", re.I)
+_TIME_COLUMN = re.compile(r"time(?:[\W_]*(?:point|stamp|\(?m?s\)?))?|volume|frame", re.I)
 
 
 class NamedPair(NamedTuple):
@@ -81,7 +83,9 @@ def numbered_pairs(header: Sequence[str]) -> Sequence[NamedPair]:
 
 @_remembered
 def smiles_columns(header: Sequence[str]) -> Sequence[int]:
-    return [column for column, name in enumerate(header) if names_smiles(name)]
+    """Return the columns that are called SMILES, or else those that have the word in their name."""
+    named = [column for column, name in enumerate(header) if names_smiles(name)]
+    return [column for column in named if _PLAIN_SMILES.fullmatch(header[column])] or named
 
 
 def names_a_graph(name: str) -> bool:
@@ -89,7 +93,12 @@ def names_a_graph(name: str) -> bool:
 
 
 def names_smiles(name: str) -> bool:
-    return bool(_SMILES_COLUMN.fullmatch(name))
+    return "smiles" in name.lower()
+
+
+def lists_nodes(first: str, second: str) -> bool:
+    """Whether two columns are called as those of a table of nodes are, such as Id and Label."""
+    return bool(_NODE_KEY.fullmatch(first)) and not _OTHER_NODE.search(second)
 
 
 def names_an_index(name: str) -> bool:
