@@ -1,6 +1,7 @@
-"""An epoch of GraPHmax, with each aggregation and beside the same model in PyG; and whole fits."""
+"""An epoch of GraPHmax beside the same model in PyG; and whole fits, beside another release's."""
 
 import argparse
+import os
 import subprocess
 import sys
 from functools import partial
@@ -9,15 +10,13 @@ import numpy as np
 import torch
 
 import fastdhc
-from benchmarks import pyg_model
-from benchmarks.report import best_seconds, duration, print_header, print_row, ratio
-from benchmarks.suite import inputs
+from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
 from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures
 
 BATCH_SIZE = fastdhc.GraPHmax().batch_size
 
 
-def epoch_seconds(encoded, load, device, hierarchy=None):
+def make_epoch(encoded, load, device, hierarchy=None):
     network = GraPHmaxNetwork(encoded.width)
     network.hierarchy = hierarchy or network.hierarchy
     optimizer = torch.optim.Adam(network.to(device).parameters(), fused=True)
@@ -33,35 +32,44 @@ def epoch_seconds(encoded, load, device, hierarchy=None):
             optimizer.step()
         loss.item()  # waits for the device
 
-    return best_seconds(epoch, budget=1.5)
+    return epoch
 
 
-def compare(name, device):
-    graphs = inputs.COLLECTIONS[name]()
-    encoded = NodeFeatures.learn(graphs).encode(graphs)
+def print_epochs(sets, device):
+    from benchmarks import pyg_model
 
-    def load(aggregation, positions):
-        return MiniBatch(encoded[positions], device, aggregation, share_rows=True)
+    ours = "fused", "torch-scatter", "fused, a row for each node"
+    peers = "PyG, `edge_index`", "PyG, sparse CSR", "PyG, dense"
+    print_header("epoch", *ours, *peers, "gain over the fastest PyG")
+    for name in sets:
+        graphs = fastdhc.datasets.load(name)
+        encoded = NodeFeatures.learn(graphs).encode(graphs)
+        epochs = [
+            make_epoch(encoded, partial(load_ours, encoded, device, way, share_rows), device)
+            for way, share_rows in [("fused", True), ("torch_scatter", True), ("fused", False)]
+        ]
+        load = partial(load_theirs, pyg_model.loader(encoded), device)
+        epochs += [
+            make_epoch(encoded, load, device, pyg_model.PygHierarchy(encoded.width, way))
+            for way in pyg_model.WAYS
+        ]
+        seconds = best_of_each(epochs)
+        print_row(name, *map(duration, seconds), ratio(min(seconds[len(ours) :]) / seconds[0]))
 
-    fused, scatter = (
-        epoch_seconds(encoded, partial(load, way), device) for way in ("fused", "torch_scatter")
-    )
-    collate = pyg_model.loader(encoded)
-    peers = [
-        epoch_seconds(
-            encoded,
-            lambda p: collate(p).to(device),
-            device,
-            pyg_model.PygHierarchy(encoded.width, way),
-        )
-        for way in pyg_model.WAYS
-    ]
-    print_row(name, *map(duration, (fused, scatter, *peers)), ratio(min(peers) / fused))
+
+def load_ours(encoded, device, aggregation, share_rows, positions):
+    return MiniBatch(encoded[positions], device, aggregation, share_rows=share_rows)
+
+
+def load_theirs(collate, device, positions):
+    return collate(positions).to(device)
 
 
 _FIT = """
-import time, fastdhc
-model, graphs = fastdhc.GraPHmax(random_state=0, {changes}), fastdhc.datasets.load("{name}")
+import time, fastdhc, torch
+model, graphs = fastdhc.GraPHmax(random_state=0, **{changes}), fastdhc.datasets.load("{name}")
+if {warm}:
+    fastdhc.GraPHmax(max_epochs=1, encoder_epochs=1).fit(graphs[:8])  # torch imports lazily
 start = time.perf_counter()
 model.fit(graphs)
 print(time.perf_counter() - start, len(model.loss_history_))
@@ -69,25 +77,39 @@ print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in l
 """
 
 
-def fit(name, changes):
-    """In a process of its own, for the sake of its peak memory."""
-    command = [sys.executable, "-c", _FIT.format(name=name, changes=changes)]
-    seconds, epochs, kilobytes = subprocess.check_output(command, text=True).split()
-    print_row(name, epochs, duration(float(seconds)), f"{int(kilobytes) * 1024 / 1e9:.2f} GB")
+def fit(name, changes, release, warm):
+    """Return the seconds, epochs and peak bytes of a fit in a process of its own."""
+    command = [sys.executable, "-c", _FIT.format(name=name, changes=changes, warm=warm)]
+    environment = os.environ | ({"PYTHONPATH": release} if release else {})
+    seconds, epochs, kilobytes = subprocess.check_output(command, env=environment).split()
+    return float(seconds), int(epochs), int(kilobytes) * 1024
+
+
+def print_fits(sets, device, release, n_epochs):
+    changes = {"device": device}
+    if n_epochs:
+        changes |= {"max_epochs": n_epochs, "encoder_epochs": n_epochs}
+    titles = "epochs", "time", "peak memory"
+    print_header("fit", *titles, *([*(f"before: {t}" for t in titles), "gain"] if release else []))
+    for name in sets:
+        places = [None, release] if release else [None]
+        found = [fit(name, changes, place, warm=bool(n_epochs)) for place in places]
+        cells = [c for s, e, size in found for c in (e, duration(s), f"{size / 1e9:.2f} GB")]
+        print_row(name, *cells, *([ratio(found[1][0] / found[0][0])] if release else []))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cpu")
+    parser.add_argument("what", choices=["epochs", "fits"])
     parser.add_argument("sets", nargs="*", default=["NCI1", "IMDB-BINARY", "PROTEINS"])
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--release", metavar="FOLDER", help="holds another release of the package")
+    parser.add_argument("--epochs", type=int, help="of each stage, in place of the defaults")
     arguments = parser.parse_args()
-    peers = "PyG, `edge_index`", "PyG, sparse CSR", "PyG, dense"
-    print_header("epoch", "fused", "torch-scatter", *peers, "gain over the fastest PyG")
-    for name in arguments.sets:
-        compare(name, arguments.device)
-    print_header("default fit", "epochs", "time", "peak memory of the process")
-    fit("NCI1", f"device={arguments.device!r}")
-    fit("REDDIT-BINARY", f"device={arguments.device!r}, max_epochs=3, encoder_epochs=3")
+    if arguments.what == "epochs":
+        print_epochs(arguments.sets, arguments.device)
+    else:
+        print_fits(arguments.sets, arguments.device, arguments.release, arguments.epochs)
 
 
 if __name__ == "__main__":

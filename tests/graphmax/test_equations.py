@@ -13,6 +13,7 @@ from torch.nn.functional import logsigmoid
 
 import fastdhc
 from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures, PeripheryEncoder, colours
+from fastdhc.graphmax.adam import Adam
 from fastdhc.graphmax.discriminator import Discriminator
 
 ATLAS = nx.graph_atlas_g()
@@ -208,6 +209,17 @@ def test_discriminator(n_negatives):
     )
     found = discriminator(vectors, [parts], np.random.default_rng(0))
     torch.testing.assert_close(found.sum(), -total / 6)
+
+
+def test_adam_takes_the_steps_of_torch(device):
+    ours, theirs = (torch.arange(6.0, device=device).view(2, 3).requires_grad_() for _ in range(2))
+    optimizer, reference = Adam([ours], 0.1), torch.optim.Adam([theirs], 0.1)
+    for _ in range(20):
+        optimizer.descend((ours.T @ ours).sin().sum())
+        reference.zero_grad()
+        (theirs.T @ theirs).sin().sum().backward()
+        reference.step()
+    torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=1e-4)
 
 
 def test_the_benchmark_peer_is_the_same_model(graphs):

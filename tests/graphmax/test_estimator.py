@@ -38,6 +38,11 @@ def test_a_vector_depends_on_its_graph_alone(graphs, device, aggregation):
     assert_close(model.set_params(device="cpu", aggregation="auto").transform(graphs), together)
 
 
+def test_both_backends_find_the_same_shared_rows(core, repetitive):
+    native, twin = (small(backend=name).fit_transform(repetitive) for name in ("cpp", "numba"))
+    assert_close(native, twin)
+
+
 def test_a_seed_repeats_a_run_and_global_state_is_left_alone(graphs):
     def global_state():
         numpy_state = np.random.get_state()  # noqa: NPY002

@@ -56,7 +56,7 @@ class Discriminator(nn.Module):
             parts = _standardized(parts.product() if isinstance(parts, Factored) else parts)
         elif isinstance(parts, Factored):
             probes, parts = probes @ parts.weight, parts.hidden
-        chosen = probes.index_select(0, partners.flatten()).unflatten(0, partners.shape)
+        chosen = probes.index_select(0, partners.flatten()).view(*partners.shape, -1)
         return chosen @ parts.mT
 
     def partners(self, n_graphs: int, rng: np.random.Generator) -> Array:

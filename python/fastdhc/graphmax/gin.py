@@ -38,9 +38,12 @@ class Factored(NamedTuple):
 
 def linear(n_in: int, n_out: int, generator: torch.Generator | None, *, bias: bool) -> nn.Linear:
     """Return a layer initialised as torch would, but from a generator of the caller's."""
-    layer: nn.Linear = nn.utils.skip_init(nn.Linear, n_in, n_out, bias=bias)
-    for parameter in layer.parameters():
-        nn.init.uniform_(parameter, -(n_in**-0.5), n_in**-0.5, generator)
+    layer = nn.Linear(n_in, n_out, bias=bias, device="meta")  # draws nothing
+    for name, parameter in list(layer.named_parameters()):
+        values = torch.empty(parameter.shape).uniform_(
+            -(n_in**-0.5), n_in**-0.5, generator=generator
+        )
+        setattr(layer, name, nn.Parameter(values))
     return layer
 
 

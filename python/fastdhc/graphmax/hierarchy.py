@@ -91,6 +91,8 @@ class Hierarchy(nn.Module):
             parts.append(Factored(chosen.unflatten(0, nodes.shape), z.weight))
         level = None
         for pool, embed in zip(self.pool, self.embed, strict=True):
+            assert isinstance(pool, GINLayer)
+            assert isinstance(embed, GINLayer)
             level = self._pool_input(batch, layout, z) if level is None else level.pooled(pool, z)
             z = level.through(embed)
             parts.append(z)

@@ -5,8 +5,9 @@ Each backward pass is a product with the transpose, so that it gathers rows and 
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import torch
@@ -25,7 +26,8 @@ class NeighbourSum(Protocol):
         """Return A x, plus `own_weight` times x."""
 
 
-class Engine(NamedTuple):
+@dataclass(frozen=True)
+class Engine:
     """Where the sums run, and what computes them."""
 
     device: torch.device

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from fastdhc._util.progress import Progress
 from fastdhc._util.types import Array
+from fastdhc.graphmax.adam import Adam
 from fastdhc.graphmax.features import EncodedGraphs
 from fastdhc.graphmax.minibatch import MiniBatch
 
@@ -63,8 +64,8 @@ class Trainer:
     ) -> list[float]:
         """Leave the module in eval mode, as after its best epoch. Return each epoch's loss."""
         module.to(self.loader.device).train()
-        parameters = list(module.parameters())
-        optimizer = torch.optim.Adam(parameters, self.learning_rate, fused=True)
+        optimizer = Adam(module.parameters(), self.learning_rate)
+        parameters = optimizer.parameters
         history: list[float] = []
         best_epoch, best_weights = 0, None
         steps_left = self.max_steps
@@ -72,11 +73,9 @@ class Trainer:
             for epoch in range(max_epochs):
                 losses = []
                 for batch, positions in islice(self.batches(), steps_left):
-                    optimizer.zero_grad()
                     loss = loss_of(batch, positions)
                     losses.append(self._finite(loss.item(), stage, epoch))
-                    loss.backward()
-                    optimizer.step()
+                    optimizer.descend(loss)
                     progress(epoch, f"loss {losses[-1]:.4f}")
                 history.append(float(np.mean(losses)))
                 if epoch == 0 or history[-1] < history[best_epoch]:
