@@ -10,8 +10,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstring>
-#include <span>
+#include <numeric>
 
 #include "graph/graph.hpp"
 #include "rounds/influence.hpp"
@@ -28,7 +29,7 @@ class BitsetKernel {
 
   // Tells the observer, for levels 1, 2, and so on:
   //   begin_level(size)      how many nodes have at least that degree;
-  //   remove(round, nodes)   who falls below the level, in rounds 1, 2, and so on;
+  //   remove(round, nodes, count)   who falls below the level, in rounds 1, 2, and so on;
   //   end_level().
   // Returns the last level. Higher ones have too few nodes to outlast round 1.
   template <class Observer>
@@ -52,9 +53,14 @@ class BitsetKernel {
       for (index_t round = 1, n_alive = n_members;; ++round) {
         const index_t count = alive.extract(lost.overflow, removed_);
         if (count == 0) break;
-        observer.remove(round, std::span<const index_t>(removed_, count));
-        if ((n_alive -= count) == 0) break;
-        add_removed_rows(lost, count);
+        observer.remove(round, removed_, count);
+        n_alive -= count;
+        if (n_alive == 0) break;
+        if (n_alive > level) {
+          add_removed_rows(lost, count);
+        } else {
+          lost.overflow = alive;  // too few are left to support one another
+        }
       }
       observer.end_level();
     }
@@ -77,14 +83,19 @@ class BitsetKernel {
 
  private:
   using Set = NodeSet<Capacity>;
-  static constexpr index_t kGroup = 4;  // rows added at once; empty rows fill the last group
+  static constexpr index_t kPadding = Counters<Capacity>::kMaxPadding;
+  static constexpr auto kInOrder = [] {
+    std::array<index_t, Capacity + kPadding> nodes{};
+    std::iota(nodes.begin(), nodes.end(), 0);
+    return nodes;
+  }();
 
   // Builds each node's set of dependents. Returns counters that overflow once more than a node's
   // degree is added.
   FASTDHC_INLINE Counters<Capacity> load(const Influence& influence) {
     const index_t n = influence.sources.n_nodes;
     FASTDHC_ASSERT(n <= Capacity && influence.is_simple());
-    Set* const rows = rows_.reserve(n + kGroup);
+    Set* const rows = rows_.reserve(n + kPadding);
     empty_row_ = n;
     if constexpr (Capacity == 64) {
       const Graph& graph = influence.dependents;
@@ -98,11 +109,11 @@ class BitsetKernel {
       for (index_t v = 0; v < n; ++v) {
         rows[v] = {running[graph.indptr[v + 1] - start] ^ running[graph.indptr[v] - start]};
       }
-      std::fill_n(rows + n, kGroup, Set{});
+      std::fill_n(rows + n, kPadding, Set{});
     } else {
       // Write the sources as columns: successive entries then touch different words.
       const Graph& graph = influence.sources;
-      std::memset(rows, 0, (n + kGroup) * sizeof(Set));
+      std::memset(rows, 0, (n + kPadding) * sizeof(Set));
       const offset_t first = graph.first_node;
       for (index_t v = 0; v < n; ++v) {
         const std::uint64_t bit = std::uint64_t{1} << (v % 64);
@@ -110,25 +121,20 @@ class BitsetKernel {
       }
     }
     Counters<Capacity> degree{};
-    for (index_t v = 0; v < n; v += kGroup) {
-      degree.add(rows[v], rows[v + 1], rows[v + 2], rows[v + 3]);
-    }
+    degree.add_rows(rows, kInOrder.data(), n);
     degree.complement();
     return degree;
   }
 
   FASTDHC_INLINE void add_removed_rows(Counters<Capacity>& counters, index_t count) {
-    const Set* const rows = rows_.data();
-    std::fill_n(removed_ + count, kGroup, empty_row_);
-    for (const index_t* v = removed_; v < removed_ + count; v += kGroup) {
-      counters.add(rows[v[0]], rows[v[1]], rows[v[2]], rows[v[3]]);
-    }
+    std::fill_n(removed_ + count, kPadding, empty_row_);
+    counters.add_rows(rows_.data(), removed_, count);
   }
 
   Buffer<Set> rows_;
   Buffer<std::uint64_t> running_xor_;
   index_t empty_row_;
-  index_t removed_[Capacity + kGroup];
+  index_t removed_[Capacity + kPadding];
 };
 
 }  // namespace fastdhc

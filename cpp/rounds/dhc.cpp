@@ -10,7 +10,9 @@
 #include "rounds/frontier_kernel.hpp"
 #include "rounds/influence.hpp"
 #include "rounds/level_observers.hpp"
+#include "rounds/packed_kernel.hpp"
 #include "rounds/peel_kernel.hpp"
+#include "rounds/wide_bitset_kernel.hpp"
 #include "runtime/contract.hpp"
 
 namespace fastdhc {
@@ -36,24 +38,41 @@ class Kernels {
     FASTDHC_ASSERT(held);
   }
 
-  // Calls use(kernel) with a frontier kernel that stands at round 0.
-  template <class Use>
-  void with_frontier(const Influence& influence, const Settings& settings, Splitter& splitter,
-                     const Use& use) {
-    if (settings.kernel != Kernel::sparse_wide && narrow_.fits(influence)) {
+  // Finds all rounds with the kernel that suits the graph. One that goes by levels is passed to
+  // by_level, as a function of the observer. One that goes by rounds is passed to by_round, and
+  // stands at round 0.
+  template <class ByLevel, class ByRound>
+  void run(const Influence& influence, const Settings& settings, Splitter& splitter,
+           const ByLevel& by_level, const ByRound& by_round) {
+    const bool is_free = settings.kernel == Kernel::automatic;
+    if (suits_bitsets(influence.sources, influence.mode, settings)) {
+      with_bitsets(influence.sources, settings.isa, [&](auto& kernel) FASTDHC_INLINE {
+        by_level([&](auto& observer)
+                     FASTDHC_INLINE { return kernel.run_levels(influence, observer); });
+      });
+    } else if (is_free && packed_.try_start(influence, splitter)) {
+      by_round(packed_);
+    } else if (is_free && WideBitsetKernel::suits(influence)) {
+      by_level([&](auto& observer) {
+        return wide_bitset_.run_levels(influence, splitter, settings.isa, observer);
+      });
+    } else if (settings.kernel != Kernel::sparse_wide && narrow_.fits(influence)) {
       narrow_.start(influence, splitter, settings.isa);
-      use(narrow_);
+      by_round(narrow_);
     } else {
       wide_.start(influence, splitter, settings.isa);
-      use(wide_);
+      by_round(wide_);
     }
   }
 
+  LevelEntropies::Storage level_storage;
   Orienter orienter;
   PeelKernel peel;
 
  private:
   std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>> bitset_;
+  WideBitsetKernel wide_bitset_;
+  PackedKernel packed_;
   FrontierKernel<std::int16_t> narrow_;
   FrontierKernel<std::int32_t> wide_;
 };
@@ -69,7 +88,7 @@ void write_in_degrees(const Graph graph, Splitter& splitter, index_t* degrees) {
   }
 }
 
-CanSplit if_on_frontier(Mode mode, const Settings& settings) {
+CanSplit unless_small(Mode mode, const Settings& settings) {
   return [mode, &settings](const Graph& graph) {
     return !Kernels::suits_bitsets(graph, mode, settings);
   };
@@ -83,19 +102,15 @@ void dhc_entropies(const Network& network, const Settings& settings,
   const auto append = [&](const Graph& graph, Kernels& kernels, Splitter& splitter,
                           std::vector<double>& entropies) {
     const Influence influence = kernels.orienter.orient(network, graph, splitter);
-    const auto by_level = [&]<int Capacity>(BitsetKernel<Capacity>& kernel) FASTDHC_INLINE {
-      LevelEntropies<Capacity> observer(influence.sources);
-      observer.append_to(entropies, kernel.run_levels(influence, observer));
+    const auto by_level = [&](const auto& run_levels) FASTDHC_INLINE {
+      LevelEntropies observer(influence.sources, kernels.level_storage);
+      observer.append_to(entropies, run_levels(observer));
     };
     const auto by_round = [&](auto& kernel) { append_entropies(kernel, entropies); };
-    if (Kernels::suits_bitsets(graph, network.mode, settings)) {
-      kernels.with_bitsets(graph, settings.isa, by_level);
-    } else {
-      kernels.with_frontier(influence, settings, splitter, by_round);
-    }
+    kernels.run(influence, settings, splitter, by_level, by_round);
   };
-  embed_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings),
-                            allocate, append);
+  embed_each_graph<Kernels>(network.batch, settings, unless_small(network.mode, settings), allocate,
+                            append);
 }
 
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,
@@ -104,18 +119,14 @@ void h_indices(const Network& network, const Settings& settings, std::span<const
   const auto write = [&](const Graph& graph, Kernels& kernels, Splitter& splitter) {
     const Influence influence = kernels.orienter.orient(network, graph, splitter);
     const RoundRows<index_t> rows{orders, out + graph.first_node, network.batch.n_nodes()};
-    const auto by_level = [&](auto& kernel) FASTDHC_INLINE {
+    const auto by_level = [&](const auto& run_levels) FASTDHC_INLINE {
       LevelValues observer(influence.sources, rows);
-      observer.finish(kernel.run_levels(influence, observer));
+      observer.finish(run_levels(observer));
     };
     const auto by_round = [&](auto& kernel) { write_rounds(kernel, rows); };
-    if (Kernels::suits_bitsets(graph, network.mode, settings)) {
-      kernels.with_bitsets(graph, settings.isa, by_level);
-    } else {
-      kernels.with_frontier(influence, settings, splitter, by_round);
-    }
+    kernels.run(influence, settings, splitter, by_level, by_round);
   };
-  for_each_graph<Kernels>(network.batch, settings, if_on_frontier(network.mode, settings), write);
+  for_each_graph<Kernels>(network.batch, settings, unless_small(network.mode, settings), write);
 }
 
 void coreness(const Network& network, const Settings& settings, index_t* out) {

@@ -2,24 +2,35 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "graph/graph.hpp"
 #include "rounds/batch_loops.hpp"
 #include "rounds/entropy.hpp"
+#include "runtime/buffer.hpp"
 #include "runtime/isa.hpp"
 
 namespace fastdhc {
 
 // The entropy of each round. The nodes of value k are those in level k and not in level k + 1, so
 // two successive levels give that class's term for all rounds.
-template <int Capacity>
 class LevelEntropies {
  public:
-  FASTDHC_INLINE explicit LevelEntropies(const Graph& graph)
-      : graph_(graph), entropy_(graph.n_nodes) {
+  static constexpr bool kNeedsNodes = false;
+
+  // Each round of a level removes a node, which bounds their number.
+  struct Storage {
+    Buffer<index_t> lower, upper;
+    Buffer<fixed_t> term_steps;
+  };
+
+  FASTDHC_INLINE LevelEntropies(const Graph& graph, Storage& storage)
+      : graph_(graph),
+        entropy_(graph.n_nodes),
+        lower_{storage.lower.reserve(graph.n_nodes + 1), 0},
+        upper_{storage.upper.reserve(graph.n_nodes + 1), 0},
+        term_steps_(storage.term_steps.reserve(graph.n_nodes + 2)) {
     lower_.sizes[0] = graph.n_nodes;
     term_steps_[0] = 0;
   }
@@ -29,8 +40,8 @@ class LevelEntropies {
     upper_.last_round = 0;
   }
 
-  FASTDHC_INLINE void remove(index_t round, std::span<const index_t> nodes) {
-    upper_.sizes[round] = upper_.sizes[round - 1] - static_cast<index_t>(nodes.size());
+  FASTDHC_INLINE void remove(index_t round, const index_t*, index_t count) {
+    upper_.sizes[round] = upper_.sizes[round - 1] - count;
     upper_.last_round = round;
     term_steps_[last_round_ + 1] = 0;
     last_round_ = std::max(last_round_, round);
@@ -69,7 +80,7 @@ class LevelEntropies {
   };
 
   FASTDHC_INLINE fixed_t degree_terms(index_t max_degree) {
-    index_t* const count = storage_[0];
+    index_t* const count = lower_.sizes;
     std::fill_n(count, max_degree + 1, 0);
     for (index_t v = 0; v < graph_.n_nodes; ++v) ++count[graph_.degree(v)];
     fixed_t sum = 0;
@@ -80,14 +91,15 @@ class LevelEntropies {
   const Graph graph_;
   const Entropy entropy_;
   index_t last_round_ = 0;
-  index_t storage_[2][Capacity + 1];  // each round of a level removes a node
-  Level lower_{storage_[0], 0}, upper_{storage_[1], 0};
-  fixed_t term_steps_[Capacity + 2];  // the sum of terms in a round, less that in the one before
+  Level lower_, upper_;
+  fixed_t* const term_steps_;  // the sum of terms in a round, less that in the one before
 };
 
 // The values in chosen rounds. Rows first count how far each node falls since the row before.
 class LevelValues {
  public:
+  static constexpr bool kNeedsNodes = true;
+
   FASTDHC_INLINE LevelValues(const Graph& graph, const RoundRows<index_t>& out)
       : graph_(graph), out_(out) {
     for (std::size_t i = 0; i < out.orders.size(); ++i) std::fill_n(out.row(i), graph.n_nodes, 0);
@@ -96,11 +108,11 @@ class LevelValues {
   FASTDHC_INLINE void begin_level(index_t) { row_ = 0; }
   FASTDHC_INLINE void end_level() {}
 
-  FASTDHC_INLINE void remove(index_t round, std::span<const index_t> nodes) {
+  FASTDHC_INLINE void remove(index_t round, const index_t* nodes, index_t count) {
     while (row_ < out_.orders.size() && out_.orders[row_] < round) ++row_;
     if (row_ == out_.orders.size()) return;
     index_t* const falls = out_.row(row_);
-    for (const index_t v : nodes) ++falls[v];
+    for (index_t i = 0; i < count; ++i) ++falls[nodes[i]];
   }
 
   FASTDHC_INLINE void finish(index_t top_level) {

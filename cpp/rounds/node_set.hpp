@@ -25,8 +25,15 @@ struct alignas(std::min(Capacity / 8, 64)) NodeSet {
     return set;
   }
 
+  FASTDHC_INLINE bool empty() const {
+    std::uint64_t any = 0;
+    for (const std::uint64_t bits : word) any |= bits;
+    return any == 0;
+  }
+
   // Removes the members of `other`, writes those that were here to `removed`, and returns how many.
-  FASTDHC_INLINE index_t extract(const NodeSet& other, index_t* removed) {
+  // They are numbered from `first`.
+  FASTDHC_INLINE index_t extract(const NodeSet& other, index_t* removed, index_t first = 0) {
     index_t count = 0;
     std::uint64_t common[kWords], any = 0;
     for (int w = 0; w < kWords; ++w) {
@@ -37,7 +44,7 @@ struct alignas(std::min(Capacity / 8, 64)) NodeSet {
     while (any) {
       any = 0;
       for (int w = 0; w < kWords; ++w) {
-        removed[count] = 64 * w + std::countr_zero(common[w]);
+        removed[count] = first + 64 * w + std::countr_zero(common[w]);
         count += common[w] != 0;
         any |= common[w] &= common[w] - 1;
       }
@@ -49,11 +56,18 @@ struct alignas(std::min(Capacity / 8, 64)) NodeSet {
 };
 
 // A counter for each node, stored by binary digit, so that one vector operation serves hundreds.
-// Counters hold values below Capacity; `overflow` holds the nodes that went past that.
-template <int Capacity>
+// Counters hold values below 2^Digits; `overflow` holds the nodes that went past that.
+template <int Capacity, int Digits = std::bit_width(unsigned{Capacity - 1})>
 struct Counters {
   using Set = NodeSet<Capacity>;
-  static constexpr int kDigits = std::bit_width(unsigned{Capacity - 1});
+  static constexpr index_t kMaxPadding = 4;
+
+  // Gives a counter that stands at zero a value.
+  void set(index_t node, std::uint32_t value) {
+    for (; value != 0; value &= value - 1) {
+      digit[std::countr_zero(value)].word[node / 64] |= std::uint64_t{1} << node % 64;
+    }
+  }
 
   // Adds one to every counter.
   FASTDHC_INLINE void increment() {
@@ -61,25 +75,24 @@ struct Counters {
     for (int w = 0; w < Set::kWords; ++w) carry_from<0>(w, ~std::uint64_t{0});
   }
 
-  // Adds to each counter the number of the four sets that hold its node.
-  FASTDHC_INLINE void add(const Set& a, const Set& b, const Set& c, const Set& d) {
-    FASTDHC_IVDEP
-    FASTDHC_KEEP_LOOP
-    for (int w = 0; w < Set::kWords; ++w) {
-      const std::uint64_t first_twos = full_add(digit[0].word[w], a.word[w], b.word[w]);
-      const std::uint64_t second_twos = full_add(digit[0].word[w], c.word[w], d.word[w]);
-      carry_from<2>(w, full_add(digit[1].word[w], first_twos, second_twos));
+  // Adds to each counter the number of chosen rows that hold its node. The list of them goes on
+  // with kMaxPadding empty rows.
+  FASTDHC_INLINE void add_rows(const Set* rows, const index_t* chosen, index_t count) {
+    index_t i = 0;
+    if constexpr (Capacity > 128) {
+      for (; count - i > 12; i += 16) add_group<4>(rows, chosen + i);
     }
+    for (; i < count; i += 4) add_group<2>(rows, chosen + i);
   }
 
-  // Turns each value x into Capacity - 1 - x, which overflows once more than x is added.
+  // Turns each value x into 2^Digits - 1 - x, which overflows once more than x is added.
   FASTDHC_INLINE void complement() {
     for (Set& set : digit) {
       for (std::uint64_t& word : set.word) word = ~word;
     }
   }
 
-  Set digit[kDigits];
+  Set digit[Digits];
   Set overflow;
 
  private:
@@ -90,9 +103,30 @@ struct Counters {
     return carry;
   }
 
+  // Adds 2^Log rows by a tree of full adders, so that the high digits are touched once for all.
+  template <int Log>
+  FASTDHC_INLINE void add_group(const Set* rows, const index_t* chosen) {
+    const Set* group[1 << Log];
+    for (int i = 0; i < 1 << Log; ++i) group[i] = rows + chosen[i];
+    FASTDHC_IVDEP
+    FASTDHC_KEEP_LOOP
+    for (int w = 0; w < Set::kWords; ++w) carry_from<Log>(w, carry_of<Log>(group, w));
+  }
+
+  template <int Log>
+  FASTDHC_INLINE std::uint64_t carry_of(const Set* const* group, int w) {
+    if constexpr (Log == 0) {
+      return group[0]->word[w];
+    } else {
+      const std::uint64_t first = carry_of<Log - 1>(group, w);
+      const std::uint64_t second = carry_of<Log - 1>(group + (1 << (Log - 1)), w);
+      return full_add(digit[Log - 1].word[w], first, second);
+    }
+  }
+
   template <int Digit>
   FASTDHC_INLINE void carry_from(int w, std::uint64_t carry) {
-    if constexpr (Digit == kDigits) {
+    if constexpr (Digit == Digits) {
       overflow.word[w] |= carry;
     } else {
       const std::uint64_t before = digit[Digit].word[w];

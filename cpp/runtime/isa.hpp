@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define FASTDHC_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
@@ -35,7 +36,7 @@ enum class Isa { portable, avx2 };
 
 inline constexpr int kLanes = 32;
 
-// The one operation that compilers do not vectorise well by themselves.
+// The operations that compilers do not vectorise well by themselves.
 struct Portable {
   // How many of the first `count` values are above `bar`. It reads kLanes, and count <= kLanes.
   template <class Value>
@@ -47,12 +48,34 @@ struct Portable {
     }
     return total;
   }
+
+  // The top bits of 64 bytes, of which no other bit is set.
+  FASTDHC_INLINE static std::uint64_t top_bits(const std::uint8_t* bytes) {
+    std::uint64_t bits = 0;
+    for (int i = 0; i < 8; ++i) {
+      std::uint64_t eight;
+      std::memcpy(&eight, bytes + 8 * i, 8);
+      bits |= (eight * 0x0002040810204081 >> 56) << 8 * i;
+    }
+    return bits;
+  }
+
+  static constexpr int kEntriesAWordToPack = 12;  // from which top_bits beats setting single bits
 };
 
 #if defined(FASTDHC_AVX2)
 
 struct Avx2 : Portable {
   using Portable::count_above;
+
+  static constexpr int kEntriesAWordToPack = 3;
+
+  FASTDHC_AVX2 static std::uint64_t top_bits(const std::uint8_t* bytes) {
+    const auto* const vectors = reinterpret_cast<const __m256i*>(bytes);
+    const std::uint32_t low = _mm256_movemask_epi8(_mm256_loadu_si256(vectors));
+    const std::uint32_t high = _mm256_movemask_epi8(_mm256_loadu_si256(vectors + 1));
+    return std::uint64_t{high} << 32 | low;
+  }
 
   FASTDHC_AVX2 static int count_above(const std::int16_t* values, int count, std::int16_t bar) {
     const auto* const vectors = reinterpret_cast<const __m256i*>(values);

@@ -11,6 +11,12 @@ from scipy import sparse
 import fastdhc
 from tests import reference, strategies
 
+
+def with_a_tail(graph):
+    """Make a graph too large for the smallest kernel, and give it many narrow rounds."""
+    return nx.disjoint_union(graph, nx.lollipop_graph(3, 520))
+
+
 CASES = {
     "no nodes": nx.Graph,
     "no edges": lambda: nx.empty_graph(5),
@@ -24,6 +30,12 @@ CASES = {
     "cliques": lambda: nx.ring_of_cliques(30, 20),
     "lollipop": lambda: nx.lollipop_graph(270, 40),
     "dense": lambda: nx.gnp_random_graph(500, 0.6, seed=0),
+    "small H-indices": lambda: nx.triangular_lattice_graph(30, 60),
+    "H-indices of 8": lambda: with_a_tail(nx.turan_graph(10, 5)),
+    "H-indices of 9": lambda: with_a_tail(nx.complete_graph(10)),
+    "a degree of 127": lambda: with_a_tail(nx.wheel_graph(128)),
+    "a degree of 128": lambda: with_a_tail(nx.wheel_graph(129)),
+    "regular": lambda: nx.circulant_graph(600, range(1, 20)),
     "dense and large": lambda: reference.uneven_graph(2300, 120),
     "shared by threads": lambda: reference.uneven_graph(20_000, 12),
     **{f"clique {n}": functools.partial(nx.complete_graph, n) for n in (16, 17, 18, 64, 65, 256)},

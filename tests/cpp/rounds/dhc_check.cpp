@@ -24,6 +24,16 @@ void add_uneven_graph(Example& example, index_t n_nodes, index_t arcs_a_node) {
   example.add_graph(n_nodes, arcs);
 }
 
+// Arcs join near ids, as on a map.
+void add_low_degree_graph(Example& example, index_t n_nodes) {
+  std::vector<Arc> arcs(2 * n_nodes);
+  for (Arc& arc : arcs) {
+    const auto tail = static_cast<index_t>(generator() % n_nodes);
+    arc = {tail, static_cast<index_t>((tail + n_nodes - 9 + generator() % 19) % n_nodes), 1};
+  }
+  example.add_graph(n_nodes, arcs);
+}
+
 void verify_sizes(Mode mode, bool weighted) {
   Example small(mode, weighted), large(mode, weighted);
   small.verify(all_settings(1));
@@ -36,7 +46,15 @@ void verify_sizes(Mode mode, bool weighted) {
   small.verify(all_settings(3));
   add_uneven_graph(large, 20, 2);
   add_uneven_graph(large, 8000, 9);
-  if (!weighted) add_uneven_graph(large, 900, 90);
+  if (!weighted) {
+    add_uneven_graph(large, 900, 90);
+    Example small_h(mode, false), sparse_bitsets(mode, false);
+    add_low_degree_graph(small_h, 600);
+    add_low_degree_graph(small_h, 20000);
+    small_h.verify({all_settings(3).front()});
+    add_uneven_graph(sparse_bitsets, 3000, 16);
+    sparse_bitsets.verify({all_settings(3).front()});
+  }
   std::vector<Settings> settings = all_settings(3);
   if (weighted || mode != Mode::undirected) settings.resize(1);  // the others differ little here
   large.verify(settings);

@@ -45,7 +45,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const bool weighted = bytes.ConsumeBool();
   Example example(static_cast<Mode>(up_to(3)), weighted);
   for (index_t n_graphs = up_to(3); n_graphs > 0; --n_graphs) {
-    const index_t n_nodes = up_to(9 << up_to(6));
+    const index_t n_nodes = up_to(9 << up_to(7));
     std::vector<Arc> arcs;
     // Each step joins a node to a stretch of others, so that few bytes can make a dense graph.
     for (index_t n_steps = n_nodes ? up_to(255) : 0; n_steps > 0; --n_steps) {

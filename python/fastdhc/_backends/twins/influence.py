@@ -13,15 +13,16 @@ class Rows(NamedTuple):
     indptr: Array
     indices: Array
     weights: Array  # empty if there are none
+    is_symmetric: bool
 
 
 def orient(network: Network) -> tuple[Rows, Rows]:
     """Return each node's sources, and its dependents."""
     csr, mode, weights = network
-    given = _read_only(csr.indptr, csr.indices, np.empty(0) if weights is None else weights)
+    given = _rows(csr.indptr, csr.indices, np.empty(0) if weights is None else weights, mode)
     if mode == Mode.UNDIRECTED:
         return given, given
-    turned = _read_only(*_transpose(given, mode == Mode.ALL))
+    turned = _rows(*_transpose(given, mode == Mode.ALL), mode)
     if mode == Mode.OUT:
         return given, turned
     if mode == Mode.IN:
@@ -29,10 +30,9 @@ def orient(network: Network) -> tuple[Rows, Rows]:
     return turned, turned
 
 
-def _read_only(*arrays: Array) -> Rows:
-    """Numba would compile the kernels anew for each mix of writable and read-only arrays."""
-    rows = Rows(*(array.view() for array in arrays))
-    for array in rows:
+def _rows(indptr: Array, indices: Array, weights: Array, mode: Mode) -> Rows:
+    rows = Rows(indptr.view(), indices.view(), weights.view(), mode not in (Mode.IN, Mode.OUT))
+    for array in rows[:3]:  # numba would compile anew for each mix of writable and read-only
         array.flags.writeable = False
     return rows
 

@@ -11,10 +11,20 @@ from fastdhc._backends.twins.jit import inline, kernel, row, unsigned
 from fastdhc._backends.twins.slices import ROUND, STOP
 from fastdhc._util.types import Array
 
+_SWEEP_RATIO = 5
+
 
 @inline
 def _term(size: int, unit: float, table: Array) -> int:
     return int((table[size] if size < len(table) else size * np.log2(size)) * unit)
+
+
+@inline
+def _spread(n: int, class_sizes: Array, unit: float, table: Array) -> int:
+    spread = _term(n, unit, table)
+    for size in class_sizes:
+        spread -= _term(size, unit, table)
+    return spread
 
 
 @kernel
@@ -35,6 +45,7 @@ def run_rounds(
     table = np.arange(min(largest, 1024)) * np.log2(np.maximum(np.arange(min(largest, 1024)), 1))
     entropies = np.empty(offsets[-1] - offsets[0] + len(offsets))
     ends = np.zeros(len(offsets), np.int64)
+    final = 1 if dependents.is_symmetric else 0  # no value falls from here
     written = 0
     for g in range(len(offsets) - 1):
         first, n = offsets[g], offsets[g + 1] - offsets[g]
@@ -47,9 +58,7 @@ def run_rounds(
             value[v], falling[v] = degree, v
             count[degree] += 1
             max_degree = max(max_degree, degree)
-        spread = _term(n, unit, table)
-        for degree in range(max_degree + 1):
-            spread -= _term(count[degree], unit, table)
+        spread = _spread(n, count[: max_degree + 1], unit, table)
 
         n_falling, order, this_round = n, 0, 0
         while not signals[STOP]:
@@ -67,7 +76,7 @@ def run_rounds(
             for i in range(n_falling):
                 v = unsigned(falling[i])
                 h = value[v]
-                if h == 0 or signals[STOP]:
+                if h <= final or signals[STOP]:
                     continue
                 for e in row(rows, v):
                     tally[unsigned(min(value[unsigned(indices[e] - first)], h))] += 1
@@ -75,12 +84,26 @@ def run_rounds(
                 while support < h:
                     h -= 1
                     support += tally[unsigned(h)]
-                tally[: value[v] + 1] = 0
+                for level in range(value[v] + 1):
+                    tally[unsigned(level)] = 0
                 slack[v] = support - h
                 fallen_from[n_changed], lower[n_changed], falling[n_changed] = value[v], h, v
                 n_changed += h < value[v]
             if n_changed == 0:
                 break
+
+            signals[ROUND] = this_round = this_round + 1
+
+            if n_changed * _SWEEP_RATIO > n:  # a sweep in memory order is then cheaper
+                for i in range(n_changed):
+                    value[unsigned(falling[i])] = lower[i]
+                    count[unsigned(fallen_from[i])] -= 1
+                    count[unsigned(lower[i])] += 1
+                spread = _spread(n, count[: max_degree + 1], unit, table)
+                for i in range(n):
+                    falling[i] = i
+                n_falling = n
+                continue
 
             changed = falling[:n_changed].copy()
             for i in range(n_changed):
@@ -100,7 +123,6 @@ def run_rounds(
                     falling[unsigned(n_falling)] = u
                     n_falling += passed & (slack[u] == 0)
                     slack[u] -= passed
-            signals[ROUND] = this_round = this_round + 1
         for rest in range(order, len(orders)):
             out[rest, first : first + n] = value[:n]
         ends[g + 1] = written
