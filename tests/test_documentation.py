@@ -5,7 +5,6 @@ import importlib
 import pkgutil
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import networkx as nx
@@ -19,6 +18,11 @@ pyplot = pytest.importorskip("matplotlib.pyplot")
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PUBLIC_FILES = {
+    '"esol.csv"': "molecules/esol.csv",
+    "evaluate bace.csv": "molecules/bace.csv",
+    "email-Enron.txt.gz": "single/email-Enron.txt.gz",
+}
 MODULES = [
     module.name
     for module in pkgutil.walk_packages([str(ROOT / "python" / "fastdhc")], "fastdhc.")
@@ -57,8 +61,13 @@ def test_pages(page, request, cli, study, monkeypatch):
         monkeypatch.setenv("FASTDHC_DATA", str(request.getfixturevalue("data")))
     monkeypatch.chdir(study.folder.parent)
     study.folder.rename("subjects")
-    if '"esol.csv"' in page.read_text():
-        shutil.copy(request.getfixturevalue("data") / "molecules" / "esol.csv", ".")
+    for mention, public in PUBLIC_FILES.items():
+        if mention in "".join(source for _, source in blocks(page)):
+            Path(Path(public).name).symlink_to(request.getfixturevalue("data") / public)
+    if page.name == "README.md":
+        Path("connectomes").mkdir()
+        for subject, signals in enumerate(np.random.default_rng(0).normal(size=(3, 30, 50))):
+            np.savetxt(f"connectomes/s{subject}.csv", np.corrcoef(signals), delimiter=",")
     namespace = {"__name__": "__main__"}
     for language, source in blocks(page):
         if language == "python":

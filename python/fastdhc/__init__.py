@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fastdhc.streaming.dhce import iter_dhce
     from fastdhc.threshold import Threshold
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # GraPHmax, plot and distributed need extras, so `import *` leaves them out.
 __all__ = [
