@@ -140,3 +140,18 @@ def test_direction_is_used_or_refused(cli, tmp_path):
     in_degrees = fastdhc.h_index(arcs, 0, mode="in").reshape(8, 9)
     effects = np.loadtxt(tmp_path / "r.csv", delimiter=",", skiprows=1, usecols=1)
     assert effects == pytest.approx(in_degrees[1::2].mean(axis=0) - in_degrees[::2].mean(axis=0))
+
+
+@pytest.mark.parametrize("command", ["compare", "evaluate"])
+def test_no_subject_counts_twice(cli, study, command):
+    given = command, study.folder, "--targets", study.groups
+    assert "--density lists a value twice" in cli(*given, "--density", ".3,0.3", code=1).stderr
+    again = study.folder / ".." / study.folder.name / "s1.csv"
+    assert "s1.csv twice" in cli(*given, again, code=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["curves", "pca"])
+def test_a_picture_does_not_pool_densities(cli, study, tmp_path, kind):
+    pytest.importorskip("matplotlib")
+    options = "--density", ".2,.3", "--kind", kind, "-o", tmp_path / "p.png"
+    assert "one --density" in cli("plot", study.folder, *options, code=2).stderr

@@ -63,6 +63,9 @@ def test_the_id_column_can_be_chosen(join):
         (["sub-1_ses-1_dti.edgelist", "sub-10_ses-1_dti.edgelist"], ["sub-1", "sub-10"]),
         (["sub-01_ses-1.csv", "sub-10_ses-1.csv"], ["1", "10"]),
         (["NYU_0050952_rois_ho.1D", "NYU_0050954_rois_ho.1D"], ["50952", "50954"]),
+        (["NYU_0050952_rois.1D", "UM_1_0050272_rois.1D"], ["50952", "50272"]),
+        (["NYU_sub-3.csv", "UM_1_sub-12_run-2.csv"], ["3", "12"]),
+        (["patient_3_fc.csv", "control_12.csv"], ["3", "12"]),
         (["sub-a/func/fc.tsv", "sub-b/func/fc.tsv"], ["SUB-A", "SUB-B"]),
     ],
 )
@@ -77,7 +80,16 @@ def test_ids_that_are_part_of_a_name(join, names, ids):
         (["sub-2_ses-1", "sub-9_ses-1"], "id,group\n1,a\n2,b\n", "without a row: 'sub-9_ses-1'"),
         (["sub-3_run-1", "sub-4_run-2"], "id,group\n1,a\n3,b\n4,a\n", "ids '3', '1' all fit"),
         (["stack.mat:1", "stack.mat:2"], "id,group\n2,a\n3,b\n1,a\n", "without a row.*names="),
-        (["s1b", "s2"], "id,group\ns1,a\ns2,b\n", "without a row: 's1b'"),
+        *(
+            (names.split(), "id,group\n2,x\n101,y\n102,z\n", "without a row: '[^']*103[^']*';")
+            for names in (
+                "sub-101_run-1.csv sub-102_run-1.csv sub-103_run-2.csv",
+                "sub-101 sub-102 sub-103_run-002",
+                "p_101_1 c_102_1 c_103_2",
+                "p_101 c_102 c_103_2",
+            )
+        ),
+        (["s1b", "s2"], "id,group\ns1,x\ns2,y\n", "without a row: 's1b'"),
         (["p12", "c12", "c13"], "id,group\n12,a\n13,b\n", "'12' fits both 'p12' and 'c12'"),
         (["sub-0", "sub-1"], ",id,group\n0,x,a\n1,y,b\n", "without a row"),
         (
@@ -102,3 +114,25 @@ def test_measurements_come_as_floats(tmp_path):
     columns = read_columns(tmp_path / "p.csv", "abcd", ["age", "sex"])
     np.testing.assert_array_equal(columns["age"], [24.5, np.nan, 31, 8.25])
     assert columns["sex"].tolist() == ["1", "2", "1", ""]
+
+
+@pytest.mark.parametrize("name", ["sub-0{}.csv", "{}.csv"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "participant_id,group,rank\nsub-01,a,2\nsub-02,b,3\nsub-04,c,1\n",
+        "participant_id,group,row\nsub-01,a,1\nsub-02,b,2\nsub-04,c,3\n",
+        "participant_id,group,age\nsub-07,a,2\nsub-08,b,3\nsub-09,c,1\n",
+        "who,group,age\n1,a,2\n8,b,3\n9,c,1\n",
+    ],
+)
+def test_other_numbers_never_stand_in_for_missing_ids(join, text, name):
+    with pytest.raises(InputError, match="id_column="):
+        join(text, "group", [name.format(number) for number in (1, 2, 3)])
+
+
+@pytest.mark.parametrize("header", ["subject,age,group\n", ""])
+def test_an_age_that_fits_by_chance_is_no_rival(join, header):
+    text = "1,3,a\n2,40,b\n3,41,c\n" if header else "1,3\n2,40\n3,41\n"
+    found = join(header + text, "group" if header else None, ["sub-3", "sub-1", "sub-2"])
+    assert found == (["c", "a", "b"] if header else ["41", "3", "40"])

@@ -33,6 +33,10 @@ def plot(
     pictures.check(output, [*paths, table.targets, method.model])
     if graph is not None and kind not in (None, "flow"):
         raise click.UsageError("--graph needs --kind flow")
+    if len(given["density"] or ()) > 1:
+        raise click.UsageError(
+            "a picture shows each graph once: give one --density, and draw another for each other"
+        )
 
     graphs, known = table.read(paths, options.for_reading(given), independent=False)
     if kind is None:
@@ -60,6 +64,6 @@ def _one_of(graphs: Any, name: str | None) -> Any:
     if len(chosen) != 1:
         raise click.UsageError(
             f"a flow shows one graph, and {len(chosen):,} match: name one, as in "
-            f"--graph {graphs.names[0]}, with one density at most"
+            f"--graph {graphs.names[0]}"
         )
     return chosen

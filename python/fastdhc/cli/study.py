@@ -69,6 +69,7 @@ class Table:
 
         If the graphs are to count as `independent`, they may not share a subject in silence.
         """
+        _refuse_repeated_files(paths, reading)
         wanted = dict.fromkeys(self.covariates or (), "covariates")
         wanted |= {c: name for name in ("groups", "split") if (c := getattr(self, name))}
         if self.targets is None:
@@ -113,3 +114,19 @@ class Table:
                 covariates[name] = read_values(cells[name], what).as_floats(what)
             keywords |= {"covariates": covariates, "categorical": self.categorical or ()}
         return keywords
+
+
+def _refuse_repeated_files(paths: tuple[Path, ...], reading: dict[str, Any]) -> None:
+    from fastdhc.graphs.options import InputOptions
+    from fastdhc.io.discovery import find_sources
+
+    if len(paths) < 2:
+        return
+    seen = set()
+    for source in find_sources(paths, InputOptions.from_keywords(reading)):
+        if (file := source.path.resolve()) in seen:
+            raise click.UsageError(
+                f"the paths give {source.label} twice, so its graphs would count twice: give each "
+                "file once, by itself or through its folder"
+            )
+        seen.add(file)

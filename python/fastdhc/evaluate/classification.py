@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from fastdhc._util.errors import InputError
+from fastdhc.evaluate.alignment import row_names
 from fastdhc.evaluate.design import Design, choose_metric, without_validation
 from fastdhc.evaluate.features import Features, checked_vectors, graphs_for
 from fastdhc.evaluate.metrics import OF_CLASSES
@@ -69,7 +70,8 @@ def classify(
     1.0
     """
     source = checked_vectors(X) if estimator is None else graphs_for(estimator, X, {})
-    study = without_validation(read_study(source, targets, groups=groups, split=split))
+    whole = read_study(source, targets, groups=groups, split=split, names=row_names(X))
+    study = without_validation(whole)
     design = Design.of(study, choose_metric(metric, study.target), n_folds)
     candidates = [Features(source[graphs], estimator) for graphs in study.graphs]
     validation = Validation(study, design, n_repeats, n_neighbors, n_permutations, random_state)

@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from fastdhc._util.errors import require_integer
 from fastdhc._util.types import Array
+from fastdhc.evaluate.alignment import row_names
 from fastdhc.evaluate.design import Design
 from fastdhc.evaluate.features import checked_vectors
 from fastdhc.evaluate.metrics import accuracy, macro_f1
@@ -35,10 +36,10 @@ def cluster(
     >>> fastdhc.evaluate.cluster([[0.0], [0.1], [5.0], [5.1]], ["b", "b", "a", "a"]).accuracy
     1.0
     """
-    X = checked_vectors(X)
-    study = read_study(X, targets)
+    vectors = checked_vectors(X)
+    study = read_study(vectors, targets, names=row_names(X))
     classes = Design.of(study, "accuracy", None).truth
-    rows = X[study.graphs[0]]
+    rows = vectors[study.graphs[0]]
     rows = sparse.csr_matrix(rows, dtype=float) if sparse.issparse(rows) else rows
     rng = np.random.default_rng(random_state)
     seeds = rng.integers(2**31, size=require_integer("n_repeats", n_repeats, 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
+from fastdhc.evaluate.alignment import aligned
 from fastdhc.evaluate.values import Kind, Values, read_values, some_of
 
 _MAX_CATEGORIES = 2000
@@ -34,7 +35,9 @@ class Covariate(NamedTuple):
         return f"{self.name} ({taken_as})"
 
 
-def read_covariates(given: Any, categorical: Collection[str]) -> list[Covariate]:
+def read_covariates(
+    given: Any, categorical: Collection[str], names: Array | None
+) -> list[Covariate]:
     """Take a DataFrame, a dict of columns, a matrix with a row for each graph, or one column."""
     columns = _named_columns(given)
     categorical = [categorical] if isinstance(categorical, str) else list(map(str, categorical))
@@ -45,7 +48,8 @@ def read_covariates(given: Any, categorical: Collection[str]) -> list[Covariate]
         )
     covariates = []
     for name, cells in columns.items():
-        values = read_values(cells, f"the values of {name!r}", categorical=name in categorical)
+        what = f"the values of {name!r}"
+        values = read_values(aligned(cells, names, what), what, categorical=name in categorical)
         covariates.append(Covariate(name, values, _is_numeric(values)))
     return covariates
 

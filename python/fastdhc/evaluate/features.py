@@ -11,6 +11,7 @@ from fastdhc._util.types import Array, Graphs
 from fastdhc.adapters.objects import as_batch
 from fastdhc.dhc.estimator import DHCE
 from fastdhc.dhc.modes import with_mode
+from fastdhc.evaluate.alignment import aligned, row_names
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.profile.nodes import NodeProfile
 
@@ -47,7 +48,7 @@ def embedded(batch: GraphBatch, embedding: Any) -> Any:
     """Return a batch's rows from a matrix, or from a transformer that is fitted on it."""
     if hasattr(embedding, "fit"):
         return checked_vectors(embedding.fit_transform(batch))
-    vectors = checked_vectors(embedding)
+    vectors = checked_vectors(aligned(embedding, row_names(batch), "the embedding"))
     if vectors.shape[0] != len(batch):
         raise InputError(
             f"the embedding has {vectors.shape[0]:,} rows; give {len(batch):,}, one a graph"

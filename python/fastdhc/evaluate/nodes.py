@@ -12,6 +12,7 @@ from fastdhc._backends import thread_count
 from fastdhc._util import limits
 from fastdhc._util.errors import InputError, require_integer
 from fastdhc._util.types import Array, Graphs
+from fastdhc.evaluate.alignment import row_names
 from fastdhc.evaluate.effects import Effects
 from fastdhc.evaluate.features import checked_vectors, embedded, graphs_for
 from fastdhc.evaluate.hypothesis import Hypothesis
@@ -110,7 +111,12 @@ def compare_nodes(
         unit, quantity, names = "node", _quantity(profile), profile.nodes_
     names = _labelled(names, labels)
     study = read_study(
-        source, targets, groups=groups, covariates=covariates, categorical=categorical
+        source,
+        targets,
+        groups=groups,
+        covariates=covariates,
+        categorical=categorical,
+        names=row_names(graphs),
     )
     hypothesis = Hypothesis.of(study, contrast, trend)
     threads = thread_count(n_threads)

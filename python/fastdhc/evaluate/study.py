@@ -1,6 +1,7 @@
 """Who is in a study: its subjects' graphs, and what is known of each subject."""
 
 import warnings
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,9 @@ import numpy as np
 
 from fastdhc._util.errors import InputError, InputWarning
 from fastdhc._util.types import Array
+from fastdhc.evaluate.alignment import aligned, row_names
 from fastdhc.evaluate.covariates import Covariate, read_covariates
+from fastdhc.evaluate.matching import is_of_a_file
 from fastdhc.evaluate.values import Values, read_values, some_of
 from fastdhc.graphs.batch import GraphBatch
 
@@ -65,8 +68,11 @@ def read_study(
     split: Any = None,
     covariates: Any = None,
     categorical: Collection[str] = (),
+    names: Array | None = None,
 ) -> Study:
-    """Join what a caller gave for the graphs of a batch, or for the rows of a matrix."""
+    """Join what a caller gave for the graphs of a batch, or for a matrix whose rows have `names`."""
+    if isinstance(source, GraphBatch):
+        names = row_names(source)
     if targets is None and isinstance(source, GraphBatch):
         targets = source.targets
     if targets is None:
@@ -75,6 +81,10 @@ def read_study(
             "molecules with column="
         )
     densities, graphs = _by_density(source)
+    if isinstance(source, GraphBatch):
+        _refuse_repeated_files(source, graphs[0])
+    targets = aligned(targets, names, "the targets")
+    groups, split = aligned(groups, names, "the groups"), aligned(split, names, "the split")
     gaps: dict[str, Array] = {}
 
     def of_subjects(values: Values, what: str) -> Values:
@@ -91,7 +101,7 @@ def read_study(
         split = _parts(of_subjects(words, "part of the split"))
     known = [
         covariate._replace(values=of_subjects(covariate.values, f"value of {covariate.name!r}"))
-        for covariate in read_covariates(covariates, categorical)
+        for covariate in read_covariates(covariates, categorical, names)
     ]
 
     missing = np.any(list(gaps.values()), axis=0)
@@ -126,6 +136,24 @@ def _by_density(source: Any) -> tuple[tuple[float, ...], Array]:
             "in one call, with one list for density="
         )
     return tuple(densities.tolist()), np.array(copies)
+
+
+def _refuse_repeated_files(batch: GraphBatch, graphs: Array) -> None:
+    """Files of two folders may share a name, but not their edges too."""
+    names = batch.names[graphs].tolist()
+    if len(set(names)) == len(names):
+        return
+    uses, seen = Counter(names), set()
+    for graph, name in zip(graphs.tolist(), names, strict=True):
+        if uses[name] > 1 and is_of_a_file(name):
+            own = batch[graph]
+            arrays = [own.indptr, own.indices] + ([] if own.weights is None else [own.weights])
+            content = name, hash(b"".join(array.tobytes() for array in arrays))
+            if content in seen:
+                raise InputError(
+                    f"{name!r} comes twice, and would count as two subjects; give each file once"
+                )
+            seen.add(content)
 
 
 def _one_for_each_subject(values: Values, graphs: Array, what: str) -> Values:

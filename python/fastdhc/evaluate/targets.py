@@ -1,21 +1,17 @@
 """Joins a table about a study's subjects to their graphs, by name."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, PathLike
+from fastdhc.evaluate.id_columns import IdColumn, find_id_column
 from fastdhc.evaluate.matching import GraphNames
 from fastdhc.evaluate.values import read_values, some_of
 from fastdhc.io.parsing import Dialect, parse_number
 from fastdhc.io.records import read_records
-
-# A column that names this share of the graphs that the best one names may be the real one.
-_RIVAL_SHARE = 0.75
 
 
 def read_targets(
@@ -82,18 +78,6 @@ def read_columns(
     return {column: table.typed(column) for column in columns}
 
 
-class _Match(NamedTuple):
-    """What one column's ids say of the graphs."""
-
-    column: int
-    ids: list[list[str]]  # those that fit each graph
-    is_whole: bool
-
-    @property
-    def n_named(self) -> int:
-        return len({ids[0] for ids in self.ids if ids})
-
-
 class Participants:
     """A table's rows, each graph with its own."""
 
@@ -109,7 +93,7 @@ class Participants:
             self._records = read_records(path, header=False)
             match = self._match(None)
         self._check(match)
-        self._key = match.column
+        self._key = match.position
         self._id_of = {graph: ids[0] for graph, ids in zip(self._graphs, match.ids, strict=True)}
 
     def identifies(self, column: str) -> bool:
@@ -175,55 +159,28 @@ class Participants:
             )
         return (named or others)[0]
 
-    def _cells(self, column: int) -> list[str]:
-        return [row[column] for row in self._records.rows]
-
-    def _match(self, id_column: str | None) -> _Match:
-        names = GraphNames(self._graphs)
+    def _match(self, id_column: str | None) -> IdColumn:
         if id_column is not None:
-            columns = [self._position(id_column, "id_column")]
+            positions = [self._position(id_column, "id_column")]
         else:
-            columns = list(range(len(self._headers)))
-        matches = [_Match(c, names.find_whole(self._cells(c)), True) for c in columns]
-        if not any(match.n_named == len(self._graphs) for match in matches):
-            # A column without a header, beside others with one, only numbers the rows.
-            titled = [c for c in columns if self._headers[c]] or columns
-            matches += [_Match(c, names.find_within(self._cells(c)), False) for c in titled]
-        best = max(matches, key=lambda match: (match.n_named, match.is_whole))
-        for rival in matches:
-            if rival.n_named >= _RIVAL_SHARE * best.n_named and self._disagree(best, rival):
-                raise InputError(
-                    f"{self._path}: the columns {self._headers[best.column]!r} and "
-                    f"{self._headers[rival.column]!r} both name the graphs, and differently; "
-                    "choose one with id_column="
-                )
-        return best
+            positions = list(range(len(self._headers)))
+        rows = self._records.rows
+        return find_id_column(self._path, self._graphs, self._headers, rows, positions)
 
-    def _disagree(self, first: _Match, second: _Match) -> bool:
-        if first.column == second.column:
-            return False
-        beside = defaultdict(set)
-        for row in self._records.rows:
-            beside[row[first.column]].add(row[second.column])
-        return any(
-            len(ours) == len(theirs) == 1 and theirs[0] not in beside[ours[0]]
-            for ours, theirs in zip(first.ids, second.ids, strict=True)
-        )
-
-    def _header_names_a_graph(self, match: _Match) -> bool:
+    def _header_names_a_graph(self, match: IdColumn) -> bool:
         """Only the graphs' names can show that a first row of words is no header."""
-        names, first = GraphNames(self._graphs), [self._headers[match.column]]
+        names, first = GraphNames(self._graphs), [match.header]
         if all(match.ids) or not first[0]:
             return False
         return any(names.find_whole(first) if match.is_whole else names.find_within(first))
 
-    def _check(self, match: _Match) -> None:
+    def _check(self, match: IdColumn) -> None:
         pairs = list(zip(self._graphs, match.ids, strict=True))
         if unmatched := [graph for graph, ids in pairs if not ids]:
             raise InputError(
                 f"{self._path}: graphs without a row: {some_of(unmatched)}; give each a row with "
-                "its name or id, and leave its target empty if that is not known. The graphs of a "
-                "stack get their ids from names="
+                "its name or id, and leave its target empty if that is not known. An id must be "
+                "the same part of every name. The graphs of a stack get their ids from names="
             )
         for graph, ids in pairs:
             if len(ids) > 1:

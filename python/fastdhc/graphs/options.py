@@ -90,6 +90,10 @@ class InputOptions:
             _backends.select(self.backend)
 
     def _check_combinations(self) -> None:
+        if len(set(self.densities)) < len(self.densities):
+            raise InputError(
+                "density= lists a value twice, which would repeat each graph; drop one"
+            )
         if self.density is not None and self.threshold is not None:
             raise InputError("density= and threshold= both choose the edges: give one of them")
         if self.directed and self.symmetrize:

@@ -9,6 +9,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.extras import require
 from fastdhc._util.text import printable
 from fastdhc._util.types import Array
+from fastdhc.evaluate.alignment import aligned, row_names
 from fastdhc.evaluate.values import Values, read_values
 
 if TYPE_CHECKING:
@@ -45,10 +46,10 @@ def open_frame(ax: "Axes") -> None:
     ax.spines[["top", "right"]].set_visible(False)
 
 
-def checked_targets(targets: Any, n_graphs: int) -> Values | None:
+def checked_targets(targets: Any, embedding: Any, n_graphs: int) -> Values | None:
     if targets is None:
         return None
-    values = read_values(targets, "the targets")
+    values = read_values(aligned(targets, row_names(embedding), "the targets"), "the targets")
     if len(values.codes) != n_graphs:
         raise InputError(f"there are {len(values.codes):,} targets; give {n_graphs:,}, one a graph")
     return values

@@ -48,7 +48,7 @@ def entropy_curves(
     rows = checked_vectors(embedding)
     if sparse.issparse(rows) or len(rows) == 0:
         raise InputError("entropy_curves takes one or more rows of DHC-E; pass dhce(graphs)")
-    values = checked_targets(targets, len(rows))
+    values = checked_targets(targets, embedding, len(rows))
     if values is not None and values.is_measurement:
         groups = _by_thirds(values)
     else:

@@ -52,7 +52,7 @@ def embedding_map(
     >>> ax = fastdhc.plot.embedding_map(fastdhc.dhce(graphs), [1.5, 2.5, 4, 8], label="age")
     """
     vectors = checked_vectors(embedding)
-    values = checked_targets(targets, vectors.shape[0])
+    values = checked_targets(targets, embedding, vectors.shape[0])
     measured = values if values is not None and values.is_measurement else None
     groups = by_class(values, vectors.shape[0]) if measured is None else without_target(measured)
     points, (x_label, y_label) = _project(vectors, method, random_state)
