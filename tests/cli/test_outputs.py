@@ -144,3 +144,41 @@ def test_names_never_steer_the_terminal(cli, home):
         assert r"\x1b" in result.output
     assert all(r"caf\xe9.csv" in result.stdout for result in results[:3])
     assert r"two\nlines.csv" in results[0].stdout
+
+
+@pytest.mark.parametrize("suffix", [".npy", ".npz"])
+def test_a_users_own_array_with_its_names(cli, refused, home, suffix):
+    signals = np.random.default_rng(0).random((3, 20))
+    (home / "own").mkdir()
+    if suffix == ".npy":
+        np.save("own/ts.npy", signals)
+    else:
+        sparse.save_npz("own/ts.npz", sparse.csr_array(signals))
+    (home / "own" / "ts.names.csv").write_text("name\nV1\nV2\nV3\n")
+    assert "ts.names.csv" in refused(f"embed in -o own/ts{suffix}", 1)
+    np.save("own/ts.npy", signals)
+    options = "--pattern", "*.npy", "--timeseries", "rows", "--threshold", -1
+    assert cli("nodes", "own", *options).stdout.count("ts.npy") == 3
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".npy", ".npz"])
+def test_a_comparison_among_its_inputs_can_be_run_again(cli, study, suffix):
+    line = "compare", study.folder, "--targets", study.groups, "--method", "dhce", "--width", 3
+    expected = cli(*line, "--permutations", 9).stdout
+    for _ in range(2):
+        assert cli(*line, "--permutations", 9, "-o", study.folder / f"c{suffix}").stdout == expected
+
+
+def test_a_result_never_becomes_part_of_a_data_set(cli, refused, home, tu_folder):
+    cli("convert", "in/a.csv", "-o", "big")
+    (home / "ogb" / "raw").mkdir(parents=True)
+    (home / "ogb" / "raw" / "num-node-list.csv").write_text("3\n")
+    for path in (
+        "big/node_labels.npy",
+        "big/weights.npy",
+        "TOY/TOY_edge_attributes.txt",
+        "ogb/raw/graph-label.csv",
+    ):
+        assert "part of the data set" in refused(f"embed big -o {path}")
+    for path in "big/result.npy", "weights.npy", "test.csv":
+        cli("embed", "big", "--width", 2, "-o", path)

@@ -83,7 +83,7 @@ def compare(
         graphs, random_state=method.random_state, n_threads=method.n_threads, **known, **test
     )
     if output is not None:
-        _write(output, effects.to_dict())
+        _write(output, effects.to_dict(), paths)
     if picture is not None:
         with pictures.drawing(picture, fastdhc.plot.effects.EFFECTS_SIZE) as ax:
             fastdhc.plot.node_effects(effects, ax=ax)
@@ -100,7 +100,7 @@ def _read_labels(path: Path) -> list[str]:
     return [line.strip() for line in lines if line.strip()]
 
 
-def _write(output: Path, columns: dict[str, Any]) -> None:
+def _write(output: Path, columns: dict[str, Any], inputs: tuple[Path, ...]) -> None:
     import numpy as np
 
     from fastdhc.io.results import Rows
@@ -108,4 +108,5 @@ def _write(output: Path, columns: dict[str, Any]) -> None:
 
     key, *statistics = columns
     rows = Rows({key: columns[key]}, np.column_stack([columns[name] for name in statistics]))
+    outputs.check_shape(output, rows.values.shape, inputs)
     write_rows(output, statistics, [rows], len(columns[key]))

@@ -1,6 +1,8 @@
 """Where a result goes: checked before the work begins, so that no file of the user's is lost."""
 
+import glob
 import os
+import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +11,9 @@ from pathlib import Path
 import click
 
 from fastdhc.cli.messages import note
+
+_TU_PART = re.compile(r"(.*)_(?:A|(?:graph|node|edge)_(?:indicator|labels|attributes))\.txt")
+_OGB_PART = re.compile(r"(?:(?:num|node|edge|graph|triplet)[-_][a-z-]+|edge|train|valid|test)\.csv")
 
 
 def _file_or_stdout(ctx: click.Context, option: click.Parameter, given: str | None) -> Path | None:
@@ -65,6 +70,10 @@ def check_output(
             raise click.UsageError(
                 f"{output} is also an input, and would be lost: choose another name"
             )
+    if not output.exists() and _would_join_a_data_set(output.resolve()):
+        raise click.UsageError(
+            f"{output} would be read as a part of the data set around it: choose another name"
+        )
     if not is_stream(output):
         check_writable(output)
         if not os.access(folder := output.resolve().parent, os.W_OK):
@@ -85,6 +94,22 @@ def check_shape(output: Path | None, shape: tuple[int, int], inputs: Iterable[Pa
             f"the result is square, so a later run on {output.parent} would take {output.name} "
             "for a graph: write it to another folder, or as .csv"
         )
+
+
+def _would_join_a_data_set(file: Path) -> bool:
+    """Whether a new file has a name that the reader of its folder looks for."""
+    from fastdhc.io.formats import mapped
+
+    of_nodes = mapped.NAMES_FILE, mapped.TEXT_NAMES_FILE, mapped.LABELS_FILE
+    if file.name in (*of_nodes, mapped.OFFSETS_FILE, mapped.WEIGHTS_FILE, mapped.DIRECTED_FILE):
+        return all(file.with_name(name).exists() for name in mapped.FILES)
+    if part := _TU_PART.fullmatch(file.name):
+        return any(file.parent.glob(f"{glob.escape(part[1])}_graph_indicator.txt*"))
+    if _OGB_PART.fullmatch(file.name):
+        # The parts of a split lie in split/NAME/, beside raw/.
+        folders = [file.parent, *(folder / "raw" for folder in file.parents[2:3])]
+        return any(any(folder.glob("num-node-list.csv*")) for folder in folders)
+    return False
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -1,6 +1,7 @@
 """The table beside a .npy or .npz result that says what its rows are.
 
 The user never names this file, so it replaces only the names of the array that is being replaced.
+A user's own array can have just such a table, so results carry a mark that no reader minds.
 """
 
 import csv
@@ -17,6 +18,8 @@ from fastdhc.io.atomic import Staged
 from fastdhc.io.results import KEY_HEADERS
 
 ARRAY_SUFFIXES = (".npy", ".npz")
+NPY_HEADER_BYTES = 448  # the mark of a .npy result: blanks pad its header far beyond NumPy's 128
+NPZ_COMMENT = b"fastdhc result"
 _LOCK_SECONDS = 30
 
 
@@ -37,24 +40,23 @@ def count_names(names_file: Path) -> int | None:
 
 
 def _shape_of(array: Path) -> tuple[int, ...]:
-    """Return the shape of a result, or () for a file of another kind."""
+    """Return the shape of a result, or () for any other file."""
     try:
         if not array.is_file():
             return ()
         if array.suffix.lower() == ".npy":
-            return tuple(np.lib.format.open_memmap(array, mode="r").shape)
+            values = np.lib.format.open_memmap(array, mode="r")
+            return tuple(values.shape) if values.offset == NPY_HEADER_BYTES else ()
         with zipfile.ZipFile(array) as archive, archive.open("shape.npy") as member:
-            return tuple(np.lib.format.read_array(member).tolist())
+            shape = tuple(np.lib.format.read_array(member).tolist())
+            return shape if archive.comment == NPZ_COMMENT else ()
     except (KeyError, TypeError, ValueError, zipfile.BadZipFile):
         return ()
 
 
 def is_result(array: Path) -> bool:
-    """Whether an array file is an earlier result. A square one could as well be a graph."""
-    if not (names_file := names_file_of(array)).exists():
-        return False
-    shape = _shape_of(array)
-    return len(shape) == 2 and shape[0] != shape[1] and shape[0] == count_names(names_file)
+    """Whether an array file is an earlier result, with its names beside it."""
+    return names_file_of(array).exists() and bool(_shape_of(array))
 
 
 def other_use(array: Path) -> str | None:
@@ -68,7 +70,7 @@ def other_use(array: Path) -> str | None:
         if suffix != array.suffix.lower() and _shape_of(sibling)[:1] == shape:
             return f"{names_file} names the rows of {sibling}"
     if _shape_of(array)[:1] != shape:
-        return f"{names_file} exists, and does not belong to an earlier {array.name}"
+        return f"{names_file} exists, and is not known to belong to an earlier result {array.name}"
     return None
 
 

@@ -18,6 +18,8 @@ KEY_HEADERS = (
     ["name"],
     ["graph", "node", "density"],
     ["graph", "node"],
+    ["node"],
+    ["column"],
 )
 _FIRST_VALUE = {
     "name": re.compile(
@@ -111,11 +113,11 @@ class Rows:
 def is_own_header(cells: Sequence[str]) -> bool:
     """Whether a table is one that fastdhc, or the tool of DHC-E's authors, wrote."""
     header = list(cells)
-    for keys in KEY_HEADERS:
-        if header[: len(keys)] == keys:
-            values = header[len(keys) :]
-            if not values or _FIRST_VALUE[keys[0]].fullmatch(values[0]):
-                return True
-    if header[:1] in (["node"], ["column"]) and header[1:] == _OF_COMPARE:
+    if header in KEY_HEADERS:
         return True
+    if header[:1] in (["node"], ["column"]):
+        return header[1:] == _OF_COMPARE
+    for keys in KEY_HEADERS:
+        if header[: len(keys)] == keys and _FIRST_VALUE[keys[0]].fullmatch(header[len(keys)]):
+            return True
     return header[:1] in (["name"], ["graph"]) and any(map(_OF_THE_AUTHORS.fullmatch, header[1:5]))

@@ -18,7 +18,13 @@ from fastdhc._util.types import Array
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.atomic import replacing, staging
 from fastdhc.io.csv_writing import write_csv
-from fastdhc.io.names_file import ARRAY_SUFFIXES, names_file_of, publish_both
+from fastdhc.io.names_file import (
+    ARRAY_SUFFIXES,
+    NPY_HEADER_BYTES,
+    NPZ_COMMENT,
+    names_file_of,
+    publish_both,
+)
 from fastdhc.io.results import Rows, SparseRows
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz", ".parquet", "")
@@ -96,8 +102,10 @@ def _keys_alone(result: _Result) -> Iterator[Rows]:
 def _write_array(
     file: IO[bytes], shape: tuple[int, ...], dtype: DTypeLike, parts: Iterable[Array]
 ) -> None:
-    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
-    np.lib.format.write_array_header_1_0(file, header)
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": tuple(map(int, shape))}
+    magic = np.lib.format.magic(1, 0)
+    n_bytes = NPY_HEADER_BYTES - len(magic) - 2
+    file.write(magic + n_bytes.to_bytes(2, "little") + f"{header!r:{n_bytes - 1}}\n".encode())
     for part in parts:
         file.write(np.ascontiguousarray(part, dtype).ravel().view(np.uint8).data)
 
@@ -114,6 +122,7 @@ def _write_npz(file: BinaryIO, result: _Result) -> None:
     dtype = next(_sparse_pieces(result)).dtype
     n_entries = sum(len(piece.data) for piece in _sparse_pieces(result))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.comment = NPZ_COMMENT
         for name, value in {"format": b"csr", "shape": shape, "_is_array": True}.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.lib.format.write_array(member, np.array(value))
