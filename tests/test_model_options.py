@@ -147,3 +147,12 @@ def test_files_of_format_2_keep_their_options_and_rows(name):
     assert model.get_feature_names_out().tolist() == expected["columns"]
     rows = model.transform(fixture_matrices())
     assert rows == pytest.approx(np.array(expected["rows"]), rel=1e-4, abs=1e-4)
+
+
+def test_a_stream_keeps_all_its_densities():
+    matrix = abs(np.corrcoef(np.random.default_rng(0).normal(size=(20, 30))))
+    batches = [fastdhc.as_batch(matrix, density=density) for density in (0.2, 0.1, 0.2)]
+    model = fastdhc.DHCProfile().fit(iter(batches))
+    assert model.input_options_["density"] == [0.1, 0.2]
+    with pytest.raises(InputError, match=r"density=0\.3"):
+        model.transform(fastdhc.as_batch(matrix, density=0.3))

@@ -39,11 +39,15 @@ def recipe_of(options: InputOptions, has_weights: bool) -> Recipe:
 
 
 def merge_recipes(recipes: Iterable[Recipe]) -> Recipe:
-    """Return the recipe of joined batches. Where they differ, it is unknown."""
+    """Return the recipe of joined batches, with their densities. What else differs is unknown."""
     merged: dict[str, Any] = {}
     mixed = set()
     for recipe in recipes:
         if recipe != merged:
+            densities: list[Any] = [merged.get("density"), recipe.get("density")]
+            if None not in densities and densities[0] != densities[1]:
+                merged["density"] = sorted({*np.hstack(densities).tolist()})
+                recipe = {**recipe, "density": merged["density"]}
             mixed |= {name for name in recipe if merged.get(name, recipe[name]) != recipe[name]}
             merged.update(recipe)
     return {name: value for name, value in merged.items() if name not in mixed}
