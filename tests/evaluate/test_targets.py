@@ -136,3 +136,8 @@ def test_an_age_that_fits_by_chance_is_no_rival(join, header):
     text = "1,3,a\n2,40,b\n3,41,c\n" if header else "1,3\n2,40\n3,41\n"
     found = join(header + text, "group" if header else None, ["sub-3", "sub-1", "sub-2"])
     assert found == (["c", "a", "b"] if header else ["41", "3", "40"])
+
+
+def test_a_typeset_minus(join):
+    text = "id;z\ns1;-1,5\ns2;-2,25\n007;-3\n".replace("-", "\N{MINUS SIGN}")
+    assert join(text) == [-1.5, -2.25, -3]

@@ -70,7 +70,7 @@ def read_study(
     categorical: Collection[str] = (),
     names: Array | None = None,
 ) -> Study:
-    """Join what a caller gave for the graphs of a batch, or for a matrix whose rows have `names`."""
+    """Join what a caller gave for the graphs of a batch, or for a matrix's rows and `names`."""
     if isinstance(source, GraphBatch):
         names = row_names(source)
     if targets is None and isinstance(source, GraphBatch):

@@ -9,8 +9,8 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array, PathLike
 from fastdhc.evaluate.id_columns import IdColumn, find_id_column
 from fastdhc.evaluate.matching import GraphNames
-from fastdhc.evaluate.values import read_values, some_of
-from fastdhc.io.parsing import Dialect, parse_number
+from fastdhc.evaluate.values import number_in, read_values, some_of
+from fastdhc.io.parsing import Dialect
 from fastdhc.io.records import read_records
 
 
@@ -136,7 +136,7 @@ class Participants:
         return self._records.header or [""] * len(self._records.rows[0])
 
     def _with_point(self, cell: str) -> str:
-        if self._records.decimal == "," and parse_number(cell, Dialect(";", ",")) is not None:
+        if self._records.decimal == "," and number_in(cell, Dialect(";", ",")) is not None:
             return cell.replace(",", ".")
         return cell
 

@@ -64,7 +64,7 @@ def read_values(given: Any, what: str, *, categorical: bool = False) -> Values:
     else:
         texts = ["" if cell is None else str(cell) for cell in cells.tolist()]
         levels, codes = np.unique(np.array(texts, object), return_inverse=True)
-        parsed = [np.nan if text == "<NA>" else parse_number(text, Dialect()) for text in levels]
+        parsed = [np.nan if text == "<NA>" else number_in(text, Dialect()) for text in levels]
 
     is_word = np.array([number is None for number in parsed], bool)
     numbers = np.array(parsed, float)
@@ -81,6 +81,11 @@ def read_values(given: Any, what: str, *, categorical: bool = False) -> Values:
     # As numbers, "1" and "1.0" are one value, and 10 follows 9.
     numbers, first, merged = np.unique(numbers, return_index=True, return_inverse=True)
     return Values(levels[first], numbers, np.append(merged, -1)[codes], _kind_of(numbers))
+
+
+def number_in(cell: str, dialect: Dialect) -> float | None:
+    """As `parse_number`, but also with the minus sign of typeset tables."""
+    return parse_number(cell.replace("\N{MINUS SIGN}", "-"), dialect)
 
 
 def some_of(names: Sequence[Any]) -> str:

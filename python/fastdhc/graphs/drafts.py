@@ -82,6 +82,7 @@ class Draft(_HasGraphs):
     columns: Columns = field(default_factory=Columns)
     lines: Lines | None = None  # of each entry, or of each row of a matrix
     names_are_ids: bool = False  # its graphs' names are distinct without the file's before them
+    is_undirected: bool = False  # by its own word, although it gives each edge in both directions
     skipped: Sequence[str] = ()  # a message for each record that `skip_bad` left out
 
     @property

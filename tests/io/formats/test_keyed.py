@@ -2,6 +2,7 @@
 
 import json
 
+import networkx as nx
 import pytest
 
 from fastdhc import InputError, InputWarning, read
@@ -169,3 +170,9 @@ def test_a_sidecar_is_passed_over(tmp_path):
 def test_refusals(read_text, name, text, message):
     with pytest.raises(InputError, match=message):
         read_text(name, text)
+
+
+@pytest.mark.parametrize("graph", [nx.path_graph(3), nx.grid_2d_graph(2, 2)])
+def test_cytoscape_from_networkx(read_text, links, graph):
+    found = read_text("g.json", json.dumps(nx.cytoscape_data(graph)))
+    assert set(links(found)) == {tuple(sorted(map(str, edge))) for edge in graph.edges}

@@ -98,7 +98,7 @@ def _draft_object(content: dict[str, Any], origin: Origin, options: InputOptions
     place = origin.name_graph(0)
     graph = KeyedGraph(_meaning(content))
     try:
-        ids = _fill(graph, content.get("elements", content))
+        ids = _fill(graph, content.get("elements", content), ids_are_text="elements" in content)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(
             f'{place}: each node needs an "id", and each edge a "source" and a "target" '
@@ -106,7 +106,9 @@ def _draft_object(content: dict[str, Any], origin: Origin, options: InputOptions
         ) from error
     if ids:
         graph.check_declared(place, ids)
-    return graph.draft(origin, options, ("name",))
+    draft = graph.draft(origin, options, ("name",))
+    draft.is_undirected = content.get("directed") is False
+    return draft
 
 
 def _meaning(content: dict[str, Any]) -> Meaning:
@@ -118,8 +120,11 @@ def _meaning(content: dict[str, Any]) -> Meaning:
     return Meaning.MIRRORED if "adjacency" in content else Meaning.EDGES
 
 
-def _fill(graph: KeyedGraph, content: dict[str, Any]) -> list[Any]:
-    """Add the nodes and edges, and return the ids of the nodes that are declared."""
+def _fill(graph: KeyedGraph, content: dict[str, Any], *, ids_are_text: bool) -> list[Any]:
+    """Add the nodes and edges, and return the ids of the nodes that are declared.
+
+    Cytoscape's ids are text, but NetworkX writes the ends of its edges as the nodes were.
+    """
     nodes = content.get("nodes", [])
     if isinstance(nodes, dict):
         nodes = [_flat(values) | {"id": node} for node, values in nodes.items()]
@@ -137,11 +142,17 @@ def _fill(graph: KeyedGraph, content: dict[str, Any]) -> list[Any]:
         ]
     else:
         edges = content["edges"] if "edges" in content else content["links"]
+    spelt = {str(node): node for node in ids} if ids_are_text else {}
+
+    def node_of(end: Any) -> Any:
+        end = _hashable(end)
+        return spelt.get(str(end), end) if spelt else end
+
     for edge in edges:
         if isinstance(edge, dict):
             values = _flat(edge)
             keys = ("from", "to") if "from" in values else ("source", "target")
-            source, target = _hashable(values.pop(keys[0])), _hashable(values.pop(keys[1]))
+            source, target = node_of(values.pop(keys[0])), node_of(values.pop(keys[1]))
             _keep(graph.edges, graph.add_edge(source, target), values)
         elif not is_pair(edge):
             raise TypeError(f"{str(edge)[:60]} is not a pair")

@@ -25,6 +25,7 @@ from fastdhc.tables.vocabulary import names_smiles
 _OF_TABLES = {"smiles", "names", "column", "properties", "delimiter"}
 _WORD = re.compile(r'[^\s,;"]+')
 _DELIMITED = re.compile(r"[^\s,;]*([,;])")  # no SMILES holds either mark
+_FIELDS = re.compile(r"(?<=\S) \|[^|\s][^|]*\|")
 _NAME = re.compile(r"(?:\|[^|]*\|\s*)?([^\t]*)")
 
 
@@ -40,6 +41,10 @@ def split_smi(source: Source, options: InputOptions) -> Iterator[SmilesPart]:
     if options.given & _OF_TABLES or ((has_header or options.header) and not is_plain_header):
         if options.smiles is None and not has_header:
             options = replace(options, smiles=0)
+        if options.delimiter is None and (
+            delimiter := _delimiter_beside_fields([line.text for line in head.lines])
+        ):
+            options = replace(options, delimiter=delimiter)
         return split_molecules(source, open_table(source, options), options) or iter(())
 
     if delimited := _DELIMITED.match(top.text):
@@ -48,6 +53,13 @@ def split_smi(source: Source, options: InputOptions) -> Iterator[SmilesPart]:
         dialect = Dialect(" ", comments=marks, min_cells=1, rest=Rest.JOIN)
     start = [*head.lines, head.end][1] if has_header else top
     return _split_lines(source, start.start, start.number, dialect, options)
+
+
+def _delimiter_beside_fields(lines: list[str]) -> str | None:
+    """The bars around the fields of CXSMILES can cut rows as evenly as the real delimiter does."""
+    if not any(map(_FIELDS.search, lines)):
+        return None
+    return next((mark for mark in "\t;," if mark in _FIELDS.sub("", lines[0])), None)
 
 
 def _split_lines(
