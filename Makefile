@@ -13,10 +13,13 @@ TEST_CXXFLAGS := $(CHECK_CXXFLAGS) -O1 -g1 -pthread -Itests/cpp -fno-sanitize-re
 CROSS_TARGETS := aarch64-macos.11.0 x86_64-windows-gnu
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint sanitize cross fuzz bench paper-timing
+.PHONY: demo setup test lint sanitize cross fuzz bench paper-timing
 
 demo: $(VENV)/.package
 	$(BIN)/fastdhc demo
+
+# Installs all that test, lint and cross need, so that they can then run side by side.
+setup: $(VENV)/.test $(VENV)/.group-lint $(VENV)/.group-cross
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest

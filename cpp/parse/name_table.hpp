@@ -55,7 +55,9 @@ class NameTable {
   std::uint32_t hash(index_t number) const { return hashes_[number]; }
 
   // Fetches what insert() will look at first.
-  FASTDHC_INLINE void expect(std::uint32_t hash) const { prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  FASTDHC_INLINE void expect(std::uint32_t hash) const {
+    prefetch(&slots_[hash & (slots_.size() - 1)]);
+  }
 
   // Fetches what it will look at next, once that has come.
   FASTDHC_INLINE void expect_name(std::uint32_t hash) const {

@@ -34,4 +34,4 @@ def weights_in_dicts(table: Table, parsed: ParsedTable, options: InputOptions) -
             f"{table.where}: {table.name_row(parsed, int((codes[0] == bad).argmax()))}: the "
             f"{key} {dicts[bad][key][:40]} is not a number; mend it"
         )
-    return np.array(values, float).take(codes[0])
+    return np.asarray(np.array(values, float)[codes[0]])
