@@ -43,7 +43,7 @@ def as_batch(graphs: Graphs, **options: Any) -> GraphBatch:
     absolute : bool
         Take each weight's magnitude.
     symmetrize : bool, "max", "mean" or "sum"
-        Accept directed input, and merge the two directions so. True is "max".
+        Accept directed input, and merge a pair's two weights in this way. True is "max".
     repeated : "max" or "sum"
         How the weights of parallel edges merge.
     nan : "raise" or "drop"

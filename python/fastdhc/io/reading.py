@@ -31,17 +31,33 @@ def read(paths: Paths, **options: Any) -> GraphBatch:
         A glob that chooses a folder's files. `**` descends, and names are then relative paths.
     skip_bad : bool
         Warn of files and molecules that cannot be read, and go on without them.
+    format : "matrix", "edgelist" or "crosstab", optional
+        What a table or an array holds, where its shape does not tell.
+    ends : pair of str or int, optional
+        The two columns that hold an edge's nodes, by name or by position from 0.
+    by : str, int or False, optional
+        The column that says which graph a row belongs to. False makes all rows one graph.
+    ids : "text", optional
+        Take each node's name as it is written, even if it looks like a number or a missing value.
+    n_nodes : int, optional
+        The number of nodes of an edge list, with the isolated ones.
     delimiter : str, optional
-        What parts the columns of a text; " " stands for runs of spaces and tabs.
+        The character between the cells of a text; " " stands for runs of spaces and tabs.
+    decimal : "." or ",", optional
+        The decimal mark, where the numbers do not tell.
     header : bool, optional
         Whether the first row holds names, where its cells do not tell.
     comments : bool, optional
         Whether lines that start with # or % are comments, where they look like rows.
     variable, names : str, optional
         In a .mat or .npz file, the variables that hold the matrices and their names. In a workbook,
-        `variable` is the sheet.
+        `variable` is the sheet. In a table of molecules, `names` is the column of their names.
+    smiles, column : str or int, optional
+        In a table of molecules, the column of SMILES, and the column that becomes `targets`.
+    properties : str or list of str, optional
+        Further columns of that table, to keep as text in `properties`.
     **options
-        Those of `as_batch`, such as `density` and `ends`.
+        Those of `as_batch`, such as `density` and `weighted`.
 
     Raises
     ------

@@ -70,8 +70,8 @@ class Census:
         if len(kept) < len(common):
             warnings.warn(
                 f"DHCProfile has reached its cap of {len(kept):,} columns, and keeps the commonest "
-                f"types: the rarest of those occurs in {self._n_graphs[kept].min():,} of "
-                f"{self._n_graphs_with_nodes:,} graphs. To keep more, raise max_columns=.",
+                f"features: the rarest of those occurs in {self._n_graphs[kept].min():,} "
+                f"of {self._n_graphs_with_nodes:,} graphs. To keep more, raise max_columns=.",
                 InputWarning,
                 stacklevel=4,
             )

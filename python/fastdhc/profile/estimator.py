@@ -23,8 +23,9 @@ from fastdhc.profile.model import DEFAULT_MAX_COLUMNS, DEFAULT_RADIUS, ProfileMo
 class DHCProfile(GraphEstimator):
     """Embed each graph as counts of its nodes, edges and neighbourhoods, by type.
 
-    This is fastdhc's own extension of DHC-E, with nothing to train. Types are made of node labels,
-    H-index rounds and Weisfeiler-Lehman colours. `fit` keeps those that occur in at least five
+    This is fastdhc's own extension of DHC-E, with nothing to train. A type is a description such
+    as "a node with the label OH and degree 1", made of node labels, degrees, H-indices or
+    Weisfeiler-Lehman subtrees. `fit` gives a column to each type that occurs in at least five
     graphs (fewer, below 50 graphs). The output is sparse, and suits tree classifiers.
 
     Parameters
@@ -87,7 +88,7 @@ class DHCProfile(GraphEstimator):
         Raises
         ------
         InputError
-            If the model was fitted with labels, and the graphs have none, or another vocabulary.
+            If the model was fitted with labels, and the graphs have none, or mostly other ones.
         """
         check_is_fitted(self)
         return self.model_.transform(self._graphs_to_transform(X), self.n_threads, self.backend)
@@ -123,7 +124,7 @@ class DHCProfile(GraphEstimator):
 
         Each occurrence of a type carries its column's weight. A node takes all of it, and an edge
         gives half to each end. A neighbourhood's weight starts at its centre, and once for each
-        step of its radius, every node shares what it holds equally with its neighbours.
+        step of its radius, each node divides its share equally among itself and its neighbours.
 
         Parameters
         ----------

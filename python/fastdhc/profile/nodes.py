@@ -99,8 +99,8 @@ class NodeProfile(GraphEstimator):
         )
         if not orders or len(set(orders)) < len(orders) or not all(map(_is_order, orders)):
             raise InputError(
-                f"the rounds {self.orders!r} are not usable: give each once, as a whole number "
-                'from 0 up or as "coreness"'
+                f"orders={self.orders!r} is not usable: give each round once, as 0 for the degree, "
+                '1 for the H-index and so on, or as "coreness"'
             )
         return orders
 

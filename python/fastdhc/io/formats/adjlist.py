@@ -37,7 +37,7 @@ def _doubt(name: str, dialect: Dialect, options: InputOptions) -> str | None:
             "or give each comment a line of its own"
         )
     if options.delimiter is None and ("," in name or ";" in name):
-        return 'could be one name or several; say what parts them, as in delimiter="," or " "'
+        return 'could be one name or several; say what separates them, as in delimiter="," or " "'
     if options.delimiter is None and name.endswith(":"):
         return 'ends in a colon; remove the colons, or pass delimiter=" " if it is a name'
     return None
