@@ -33,7 +33,7 @@ method = bundle(
     click.option(
         "--radius", type=click.IntRange(min=0), help="profile: how far neighbourhoods reach."
     ),
-    click.option("--max-columns", type=POSITIVE, help="profile: keep so many types at most."),
+    click.option("--max-columns", type=POSITIVE, help="profile: the most columns to keep."),
     click.option("--preset", metavar="DATA_SET", help="graphmax: the paper's settings for a set."),
     click.option("--dim", type=POSITIVE, help="graphmax: the width of each layer."),
     click.option(

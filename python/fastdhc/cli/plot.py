@@ -17,9 +17,10 @@ from fastdhc.cli import methods, options, pictures, study
 @click.option(
     "--kind",
     type=click.Choice(["pca", "tsne", "curves", "flow"]),
-    help="A map, entropy by round, or one graph's flow. By default pca, or flow for one graph.",
+    help="pca and tsne draw a point for each graph, curves the entropy in each round, and flow how "
+    "one graph's node values fall from degree to coreness. By default pca, or flow for one graph.",
 )
-@click.option("--graph", metavar="NAME", help="Draw the flow of this graph.")
+@click.option("--graph", metavar="NAME", help="The graph to draw with --kind flow.")
 @study.targets
 @methods.method
 @options.reading
@@ -63,7 +64,7 @@ def _one_of(graphs: Any, name: str | None) -> Any:
     chosen = graphs if name is None else graphs[graphs.names == name]
     if len(chosen) != 1:
         raise click.UsageError(
-            f"a flow shows one graph, and {len(chosen):,} match: name one, as in "
+            f"a flow diagram shows one graph, and {len(chosen):,} match: name one, as in "
             f"--graph {graphs.names[0]}"
         )
     return chosen

@@ -173,8 +173,9 @@ class GraphBatch:
         mask = np.asarray(nodes)
         if mask.shape != (len(self.indptr) - 1,) or (mask.size and mask.dtype != bool):
             raise InputError(
-                f"subgraph takes {len(self.indptr) - 1:,} booleans, one a node, and not "
-                f"{mask.shape} of {mask.dtype}; np.isin(graphs.node_names, names) makes such a mask"
+                f"subgraph takes {len(self.indptr) - 1:,} booleans, one for each node, but got "
+                f"{mask.dtype} of shape {mask.shape}; to choose nodes by name, pass "
+                "np.isin(graphs.node_names, names)"
             )
         mask = mask.astype(bool, copy=False)
         kept, new_ids = np.flatnonzero(mask), offsets_of(mask)
@@ -347,7 +348,10 @@ class GraphBatch:
         if key.dtype == bool and key.shape == self.shape:
             return np.flatnonzero(key)
         if key.ndim != 1 or (key.size and key.dtype.kind not in "iu"):
-            raise IndexError(f"index a GraphBatch by integers, a slice or a mask of {len(self)}")
+            raise IndexError(
+                "index a GraphBatch by integers, by a slice, or by one boolean for each graph, of "
+                f"which it has {len(self):,}"
+            )
         if key.size and not -len(self) <= int(key.min()) <= int(key.max()) < len(self):
             raise IndexError(f"an index is out of range for {len(self)} graphs")
         return np.asarray(key, np.int64) % max(len(self), 1)

@@ -12,8 +12,8 @@ _SAY_WHICH = (
     "ones, while weighted=True keeps the weights"
 )
 _SAY_HOW = (
-    'pass directed=True (for the rounds, mode="in", "out" or "all") to keep the directions, or '
-    'symmetrize=True to take the larger of the two (or "mean", or "sum")'
+    'pass directed=True (for DHC-E and coreness, mode="in", "out" or "all") to keep the '
+    'directions, or symmetrize=True to take the larger of the two (or "mean", or "sum")'
 )
 
 

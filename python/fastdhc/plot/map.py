@@ -100,7 +100,7 @@ def _project(vectors: Any, method: str, random_state: int | None) -> tuple[Array
     if method not in ("pca", "tsne"):
         raise InputError(f'method={method!r} is not usable: give "pca" or "tsne"')
     if n_graphs < 2:
-        raise InputError("a map needs two or more graphs; for one, draw its H-index flow")
+        raise InputError("a map needs two or more graphs; for one, draw its H-index flow diagram")
     if method == "tsne" and n_graphs > _MAX_TSNE_GRAPHS:
         raise InputError(f"t-SNE is limited to {_MAX_TSNE_GRAPHS:,} graphs; draw a sample, or PCA")
     if sparse.issparse(vectors) and min(vectors.shape) <= 100:
