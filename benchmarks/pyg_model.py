@@ -51,35 +51,43 @@ class PygHierarchy(nn.Module):
         self.pool = conv(_Rows(n_features, max(n_clusters, 32), n_clusters), train_eps=True)
         self.neighbour_sum = SimpleConv()
 
-    def forward(self, batch, nodes=None):
+    def forward(self, batch, nodes=()):
         level = self._dense_level if self.way == "dense" else self._sparse_level
         sums, parts, h, p, a_times_p = level(batch, nodes)
         clusters = self.top(p.mT @ h, p.mT @ a_times_p)
         return Levels([*sums, clusters.sum(dim=1)], [*parts, clusters])
 
     def _sparse_level(self, batch, nodes):
-        h, edges, sums = batch.x, batch.edge_index, []
+        h, edges, sums, outputs = batch.x, batch.edge_index, [], []
         if self.way == "csr":
             with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
                 edges = to_torch_csr_tensor(edges, size=len(h), is_coalesced=True)
         p = self.pool(h, edges).softmax(dim=-1)
         for layer in self.layers:
             h = layer(h, edges)
+            outputs.append(h)
             sums.append(global_add_pool(h, batch.batch, len(batch)))
         padded = (
             to_dense_batch(rows, batch.batch, batch_size=len(batch))[0]
             for rows in (h, p, self.neighbour_sum(p, edges))
         )
-        return sums, [] if nodes is None else [h[nodes]], *padded
+        return sums, _parts(outputs, nodes), *padded
 
     def _dense_level(self, batch, nodes):
         adjacency = to_dense_adj(batch.edge_index, batch.batch, batch_size=len(batch))
         h, mask = to_dense_batch(batch.x, batch.batch, batch_size=len(batch))
-        p, sums = self.pool(h, adjacency, mask).softmax(dim=-1) * mask[:, :, None], []
+        p = self.pool(h, adjacency, mask).softmax(dim=-1) * mask[:, :, None]
+        outputs = []
         for layer in self.layers:
             h = layer(h, adjacency, mask)
-            sums.append(h.sum(dim=1))
-        return sums, [] if nodes is None else [h[mask][nodes]], h, p, adjacency @ p
+            outputs.append(h)
+        slots = mask.flatten().nonzero()[:, 0]
+        parts = _parts([rows.flatten(0, 1) for rows in outputs], [slots[own] for own in nodes])
+        return [rows.sum(dim=1) for rows in outputs], parts, h, p, adjacency @ p
+
+
+def _parts(outputs, nodes):
+    return [rows[chosen] for rows, chosen in zip(reversed(outputs), nodes, strict=False)]
 
 
 def to_data(arrays, x):
@@ -100,4 +108,4 @@ def loader(encoded):
 
 
 def _sample_nodes(offsets, count, rng):
-    return torch.from_numpy(rng.integers(offsets[:-1], offsets[1:], (len(offsets) - 1, count)))
+    return rng.integers(offsets[:-1], offsets[1:], (len(offsets) - 1, count))

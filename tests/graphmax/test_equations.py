@@ -234,7 +234,8 @@ def test_the_benchmark_peer_is_the_same_model(graphs):
             peer.state_dict().values(), ours.hierarchy.state_dict().values(), strict=True
         ):
             target.copy_(source)
-        sums, _ = peer(pyg_model.loader(encoded)(range(len(encoded))))
-        torch.testing.assert_close(
-            torch.cat(sums, dim=1), ours(MiniBatch(encoded)), rtol=1e-3, atol=1e-2
-        )
+        batch, nodes = MiniBatch(encoded), np.arange(36).reshape(3, 6, 2)
+        sums, parts = ours.hierarchy(batch, nodes)
+        found = peer(pyg_model.loader(encoded)(range(len(encoded))), nodes)
+        expected = sums, [kind.product() for kind in parts]
+        torch.testing.assert_close(tuple(found), expected, rtol=1e-3, atol=1e-2)

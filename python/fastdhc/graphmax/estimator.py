@@ -53,6 +53,8 @@ class GraPHmax(GraphEstimator):
         n_P and n_H, drawn from the same mini-batch.
     n_sampled_nodes : int
         Input nodes of each graph that the hierarchical discriminator sees, beside the clusters.
+    n_sampled_layers : int
+        Those nodes are divided among so many of the last layers, or among all if there are fewer.
     hierarchy_loss : "mean" or "sum"
         Over a graph's clusters and sampled nodes. Equation 6 has the sum, with which this loss
         outweighs the periphery's by their number.
@@ -113,6 +115,7 @@ class GraPHmax(GraphEstimator):
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
         n_sampled_nodes: int = 16,
+        n_sampled_layers: int = 4,
         hierarchy_loss: str = "mean",
         batch_size: int | None = 128,
         learning_rate: float = 0.002,
@@ -143,6 +146,7 @@ class GraPHmax(GraphEstimator):
         self.n_periphery_negatives = n_periphery_negatives
         self.n_hierarchy_negatives = n_hierarchy_negatives
         self.n_sampled_nodes = n_sampled_nodes
+        self.n_sampled_layers = n_sampled_layers
         self.hierarchy_loss = hierarchy_loss
         self.batch_size = batch_size
         self.learning_rate = learning_rate
@@ -293,6 +297,7 @@ class GraPHmax(GraphEstimator):
             "n_periphery_negatives": self.n_periphery_negatives * (self.variant != "-P"),
             "n_hierarchy_negatives": self.n_hierarchy_negatives * (self.variant != "-H"),
             "n_sampled_nodes": self.n_sampled_nodes,
+            "n_sampled_layers": self.n_sampled_layers,
             "hierarchy_loss": self.hierarchy_loss,
         }
 

@@ -75,8 +75,11 @@ class Hierarchy(nn.Module):
             for r, n in enumerate(sizes)
         )
 
-    def forward(self, batch: MiniBatch, nodes: Array | None = None) -> Levels:
-        """`nodes` has a row for each graph, of the input nodes to count among its parts."""
+    def forward(self, batch: MiniBatch, nodes: Sequence[Array] = ()) -> Levels:
+        """`nodes` are the input nodes to count among the parts, from the last layer backwards.
+
+        Each of its arrays has a row for each graph.
+        """
         n_layers = len(self.embed_input)
         layout = batch.layout(max(n_layers, 2))  # A P sees as far as a second layer
         layers = self.embed_input(layout)
@@ -86,9 +89,9 @@ class Hierarchy(nn.Module):
         ]
         z = layers[-1]
         parts: list[Tensor | Factored] = []
-        if nodes is not None:
-            chosen = layout.rows[n_layers - 1].select(nodes.ravel())(z.hidden)
-            parts.append(Factored(chosen.unflatten(0, nodes.shape), z.weight))
+        for depth, chosen in zip(reversed(range(n_layers)), nodes, strict=False):
+            hidden = layout.rows[depth].select(chosen.ravel())(layers[depth].hidden)
+            parts.append(Factored(hidden.unflatten(0, chosen.shape), layers[depth].weight))
         level = None
         for pool, embed in zip(self.pool, self.embed, strict=True):
             assert isinstance(pool, GINLayer)

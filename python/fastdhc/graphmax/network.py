@@ -22,7 +22,7 @@ class GraPHmaxNetwork(nn.Module):
         The nodes of each intermediate level.
     n_periphery_negatives, n_hierarchy_negatives : int
         Zero leaves that discriminator out.
-    dim, n_layers, readout, batch_norm, n_sampled_nodes, hierarchy_loss
+    dim, n_layers, readout, batch_norm, n_sampled_nodes, n_sampled_layers, hierarchy_loss
         As for `GraPHmax`.
     generator : torch.Generator, optional
         Draws the first weights, in place of torch's global generator.
@@ -40,12 +40,14 @@ class GraPHmaxNetwork(nn.Module):
         n_periphery_negatives: int = 8,
         n_hierarchy_negatives: int = 8,
         n_sampled_nodes: int = 16,
+        n_sampled_layers: int = 4,
         hierarchy_loss: str = "mean",
         generator: torch.Generator | None = None,
     ) -> None:
         super().__init__()
         self.hierarchy = Hierarchy(n_features, dim, n_layers, sizes, batch_norm, generator)
         self.n_sampled_nodes, self.hierarchy_loss = n_sampled_nodes, hierarchy_loss
+        self._n_sampled_layers = min(n_sampled_layers, n_layers, n_sampled_nodes)
         self._n_sums = n_layers + len(sizes) if readout == "all" else 1
         self.width = dim * self._n_sums
 
@@ -63,7 +65,10 @@ class GraPHmaxNetwork(nn.Module):
 
     def loss(self, batch: MiniBatch, summaries: Tensor, rng: np.random.Generator) -> Tensor:
         """Return the loss of two or more non-empty graphs, given the mean row of each one's S."""
-        nodes = batch.sample_nodes(self.n_sampled_nodes, rng) if self.n_sampled_nodes else None
+        nodes = []
+        if self.n_sampled_nodes:
+            sample = batch.sample_nodes(self.n_sampled_nodes, rng)
+            nodes = np.array_split(sample, self._n_sampled_layers, axis=1)
         levels = self.hierarchy(batch, nodes)
         vectors = self._vectors(levels)
         loss = vectors.new_zeros(())

@@ -17,6 +17,7 @@ _MINIMA = {
     "n_periphery_negatives": 1,
     "n_hierarchy_negatives": 1,
     "n_sampled_nodes": 0,
+    "n_sampled_layers": 1,
     "batch_size": 2,
     "max_epochs": 0,
     "max_steps": 1,
