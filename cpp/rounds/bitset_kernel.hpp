@@ -10,9 +10,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstring>
-#include <numeric>
 
 #include "graph/graph.hpp"
 #include "rounds/influence.hpp"
@@ -84,11 +82,10 @@ class BitsetKernel {
  private:
   using Set = NodeSet<Capacity>;
   static constexpr index_t kPadding = Counters<Capacity>::kMaxPadding;
-  static constexpr auto kInOrder = [] {
-    std::array<index_t, Capacity + kPadding> nodes{};
-    std::iota(nodes.begin(), nodes.end(), 0);
-    return nodes;
-  }();
+
+  struct InOrder {
+    index_t operator[](index_t i) const { return i; }
+  };
 
   // Builds each node's set of dependents. Returns counters that overflow once more than a node's
   // degree is added.
@@ -121,7 +118,7 @@ class BitsetKernel {
       }
     }
     Counters<Capacity> degree{};
-    degree.add_rows(rows, kInOrder.data(), n);
+    degree.add_rows(rows, InOrder{}, n);
     degree.complement();
     return degree;
   }

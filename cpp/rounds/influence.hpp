@@ -33,7 +33,7 @@ struct Influence {
 class Orienter {
  public:
   // The result lasts until the next call.
-  Influence orient(const Network& network, const Graph& graph, Splitter& splitter) {
+  FASTDHC_INLINE Influence orient(const Network& network, const Graph& graph, Splitter& splitter) {
     const Rows given{graph, network.weights};
     if (network.mode == Mode::undirected) return {given, given, network.mode};
     const Rows turned = transpose(given, network.mode == Mode::all, splitter);

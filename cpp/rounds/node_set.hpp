@@ -77,12 +77,13 @@ struct Counters {
 
   // Adds to each counter the number of chosen rows that hold its node. The list of them goes on
   // with kMaxPadding empty rows.
-  FASTDHC_INLINE void add_rows(const Set* rows, const index_t* chosen, index_t count) {
+  template <class List>
+  FASTDHC_INLINE void add_rows(const Set* rows, const List& chosen, index_t count) {
     index_t i = 0;
     if constexpr (Capacity > 128) {
-      for (; count - i > 12; i += 16) add_group<4>(rows, chosen + i);
+      for (; count - i > 12; i += 16) add_group<4>(rows, chosen, i);
     }
-    for (; i < count; i += 4) add_group<2>(rows, chosen + i);
+    for (; i < count; i += 4) add_group<2>(rows, chosen, i);
   }
 
   // Turns each value x into 2^Digits - 1 - x, which overflows once more than x is added.
@@ -104,10 +105,10 @@ struct Counters {
   }
 
   // Adds 2^Log rows by a tree of full adders, so that the high digits are touched once for all.
-  template <int Log>
-  FASTDHC_INLINE void add_group(const Set* rows, const index_t* chosen) {
+  template <int Log, class List>
+  FASTDHC_INLINE void add_group(const Set* rows, const List& chosen, index_t first) {
     const Set* group[1 << Log];
-    for (int i = 0; i < 1 << Log; ++i) group[i] = rows + chosen[i];
+    for (int i = 0; i < 1 << Log; ++i) group[i] = rows + chosen[first + i];
     FASTDHC_IVDEP
     FASTDHC_KEEP_LOOP
     for (int w = 0; w < Set::kWords; ++w) carry_from<Log>(w, carry_of<Log>(group, w));

@@ -12,6 +12,7 @@ from fastdhc._backends.twins.slices import ROUND, STOP
 from fastdhc._util.types import Array
 
 _SWEEP_RATIO = 5
+_FEW_NODES = 256
 
 
 @inline
@@ -45,6 +46,7 @@ def run_rounds(
     table = np.arange(min(largest, 1024)) * np.log2(np.maximum(np.arange(min(largest, 1024)), 1))
     entropies = np.empty(offsets[-1] - offsets[0] + len(offsets))
     ends = np.zeros(len(offsets), np.int64)
+    onward_indptr, onward = dependents[:2]
     final = 1 if dependents.is_symmetric else 0  # no value falls from here
     written = 0
     for g in range(len(offsets) - 1):
@@ -94,7 +96,7 @@ def run_rounds(
 
             signals[ROUND] = this_round = this_round + 1
 
-            if n_changed * _SWEEP_RATIO > n:  # a sweep in memory order is then cheaper
+            if n_changed * _SWEEP_RATIO > n > _FEW_NODES:  # a sweep in memory order is then cheaper
                 for i in range(n_changed):
                     value[unsigned(falling[i])] = lower[i]
                     count[unsigned(fallen_from[i])] -= 1
@@ -117,8 +119,8 @@ def run_rounds(
                 if signals[STOP]:
                     break
                 low, high = lower[i], fallen_from[i]
-                for e in row(dependents.indptr, first + changed[i]):
-                    u = unsigned(dependents.indices[e] - first)
+                for e in row(onward_indptr, first + changed[i]):
+                    u = unsigned(onward[e] - first)
                     passed = (value[u] > low) & (value[u] <= high)
                     falling[unsigned(n_falling)] = u
                     n_falling += passed & (slack[u] == 0)
@@ -134,6 +136,7 @@ def peel(
     indptr: Array, indices: Array, offsets: Array, signals: Array, dependents: Rows, core: Array
 ) -> None:
     """Write coreness: for k = 0, 1, ..., remove nodes of degree k until none is left."""
+    onward_indptr, onward = dependents[:2]
     remaining = np.arange(offsets[0], offsets[-1]).astype(np.uint32)
     queue = np.empty(len(remaining) + 1, np.uint32)
     for v in remaining:
@@ -146,8 +149,8 @@ def peel(
             kept += core[v] > level
             tail += core[v] == level
         while head < tail and not signals[STOP]:
-            for e in row(dependents.indptr, queue[head]):
-                u = unsigned(dependents.indices[e])
+            for e in row(onward_indptr, queue[head]):
+                u = unsigned(onward[e])
                 degree = core[u]
                 core[u] = degree - (degree > level)
                 queue[unsigned(tail)] = u
