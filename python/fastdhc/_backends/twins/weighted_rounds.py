@@ -95,7 +95,7 @@ def run_rounds(
         value, scale = _strengths(indptr[first : end + 1], weights)
         per_unit = _classes_a_unit(value, indptr[end] - indptr[first])
         unit = 2.0 ** (57 - _bit_width(n))
-        sizes = {np.int64(0): np.int64(0)}
+        sizes = {0: 0}
         spread = int(n * np.log2(max(n, 1)) * unit)
         for strength in value:
             spread -= _resize_class(sizes, int(strength * per_unit + 0.5), 1, unit)
