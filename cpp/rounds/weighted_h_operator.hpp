@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "rounds/draws.hpp"
@@ -41,10 +42,12 @@ FASTDHC_INLINE inline weight_t compare_all(Portable, const weight_t* values,
 #if defined(FASTDHC_AVX2)
 FASTDHC_AVX2 inline weight_t compare_all(Avx2, const weight_t* values, const weight_t* weights,
                                          index_t count, weight_t above) {
-  using Lanes = weight_t __attribute__((vector_size(32), aligned(8), may_alias));
+  using Lanes = weight_t __attribute__((vector_size(32)));
   Lanes h{};
   for (index_t first = 0; first < count; first += 8) {
-    const auto* const probes = reinterpret_cast<const Lanes*>(values + first);
+    Lanes probes[2];
+    for (const int half : {0, 1})
+      std::memcpy(&probes[half], values + first + 4 * half, sizeof(Lanes));
     Lanes supports[2] = {Lanes{} + above, Lanes{} + above};
     for (index_t i = 0; i < count; ++i) {
       for (const int half : {0, 1}) supports[half] += ~(probes[half] > values[i]) & weights[i];
