@@ -1,5 +1,6 @@
 """Weights and direction, in every form that can carry them, against plain matrix arithmetic."""
 
+import json
 import pickle
 
 import networkx as nx
@@ -261,3 +262,46 @@ def test_networkx_does_not_merge_nodes_that_share_a_name():
     graph = as_batch(nx.path_graph(3)).annotate(node_names=list("aba")).to_networkx()
     assert dict(graph.nodes(data="name")) == {0: "a", 1: "b", 2: "a"}
     assert list(graph.edges) == [(0, 1), (1, 2)]
+
+
+PATH = nx.Graph([(0, 1, {"weight": 4}), (1, 2, {"weight": 2})])
+UNDIRECTED = {
+    "sparse.mtx": "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 4\n3 2 2\n",
+    "dense.mtx": "%%MatrixMarket matrix array real symmetric\n3 3\n0\n4\n0\n0\n2\n0\n",
+    "g.metis": "3 2 1\n2 4\n1 4 3 2\n2 2\n",
+    "adjacency.json": json.dumps(nx.adjacency_data(PATH)),
+    "cytoscape.json": json.dumps(nx.cytoscape_data(PATH)),
+    "g.gml": "\n".join(nx.generate_gml(PATH)),
+    "g.net": "\n".join(nx.generate_pajek(PATH)),
+    "converted": "source,target,weight\n0,1,4\n1,2,2\n",
+}
+
+
+@pytest.mark.parametrize("merge", ["sum", "mean"])
+@pytest.mark.parametrize("name", UNDIRECTED)
+def test_what_is_declared_undirected_has_no_directions_to_merge(tmp_path, name, merge):
+    (path := tmp_path / name).write_text(UNDIRECTED[name])
+    if name == "converted":
+        fastdhc.convert_edge_list(path, tmp_path / "folder", weighted=True)
+        path = tmp_path / "folder"
+    assert fastdhc.read(path, weighted=True, symmetrize=merge).weights.tolist() == [4, 4, 2, 2]
+
+
+def test_an_absent_direction_counts_as_zero(tmp_path):
+    (tmp_path / "g.csv").write_text(UNDIRECTED["converted"])
+    triangle = np.triu(nx.to_numpy_array(PATH))
+    for merge, expected in ("mean", [2, 2, 1, 1]), ("sum", [4, 4, 2, 2]):
+        options = {"weighted": True, "symmetrize": merge}
+        assert fastdhc.read(tmp_path / "g.csv", **options).weights.tolist() == expected
+        for matrix in triangle, sparse.csr_array(triangle):
+            assert as_batch(matrix, **options).weights.tolist() == expected
+
+
+def test_weights_too_small_for_their_digits_are_refused():
+    matrix = nx.to_numpy_array(nx.karate_club_graph()) / 7
+    expected = fastdhc.dhce(matrix, weighted=True)
+    assert np.array_equal(fastdhc.dhce(matrix * 2.0**-956, weighted=True), expected)
+    with pytest.raises(InputError, match="graph 1: all its weights are below 1e-288"):
+        fastdhc.dhce([matrix, matrix * 2.0**-1060], weighted=True)
+    matrix[0, 1] = matrix[1, 0] = 2.0**-1060
+    assert as_batch(matrix, weighted=True).n_edges == 78

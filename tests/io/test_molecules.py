@@ -276,3 +276,16 @@ def test_public_sdf(data):
     assert plain(batch) == list(map(plain_rdkit, expected))
     assert batch.names.tolist() == [molecule.GetProp("_Name") for molecule in expected]
     assert batch.targets.tolist() == [molecule.GetDoubleProp("logBB") for molecule in expected]
+
+
+@pytest.mark.parametrize("delimiter", "\t,")
+def test_the_bars_of_cxsmiles_are_no_delimiter(read, delimiter):
+    text = "smiles\tid\tMW\nC[C@H](N)O |&1:1|\tZ2\t4\nCCO |&1:1|\tZ3\t5\n"
+    graphs = read("m.cxsmiles", text.replace("\t", delimiter), column="MW")
+    found = graphs.names.tolist(), graphs.n_nodes.tolist(), graphs.targets.tolist()
+    assert found == (["Z2", "Z3"], [4, 3], [4, 5])
+
+
+def test_a_target_with_a_typeset_minus(read):
+    text = "smiles,y\nC,-1.5\nCC,-2\nCCC,0.5\n".replace("-", "\N{MINUS SIGN}")
+    assert read("m.csv", text, column="y").targets.tolist() == [-1.5, -2, 0.5]

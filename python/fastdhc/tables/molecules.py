@@ -77,7 +77,8 @@ class Annotator(Generic[Field]):
 
     def _targets(self, records: MoleculeRecords, texts: Array) -> Array:
         distinct, codes = by_first_mention(texts.tolist())
-        values = [to_number(text.encode(errors="replace"), self._decimal) for text in distinct]
+        plain = (text.replace("\N{MINUS SIGN}", "-") for text in distinct)
+        values = [to_number(text.encode(errors="replace"), self._decimal) for text in plain]
         numbers = np.array(values, float)  # NaN for a word too
         is_word = np.array([value is None for value in values], bool)[codes]
         n_numbers = np.count_nonzero(~np.isnan(numbers[codes]))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,7 +34,9 @@ def read_mapped(source: Source, options: InputOptions) -> Iterator[Draft]:
     offsets, weights = map(mapped_if_present, (OFFSETS_FILE, WEIGHTS_FILE))
     directed = (source.path / DIRECTED_FILE).exists()
     try:
-        draft = draft_csr(indptr, indices, offsets, weights, directed, options)
+        # Symmetric arrays are undirected here, so they have no two directions to merge.
+        unmerged = replace(options, symmetrize=False)
+        draft = draft_csr(indptr, indices, offsets, weights, directed, unmerged)
     except InputError as error:
         raise InputError(f"{source.label}: {error}") from error
     draft.where = source.label

@@ -45,10 +45,13 @@ def read_matrix_market(source: Source, options: InputOptions) -> Iterator[Draft]
     table = parse_table(where, text[header.end() :], Dialect(" ", rest=rest), roles, options, line)
     if table.n_rows != n_entries:
         raise numbered.count_error(where, line, n_entries, table.n_rows, "entries")
+    draft: Draft
     if header[6]:
-        yield _sparse(where, table, n_nodes, sign)
+        draft = _sparse(where, table, n_nodes, sign)
     else:
-        yield Matrices(_dense(table.numbers[:, 0], n_nodes, sign)[None], where=where)
+        draft = Matrices(_dense(table.numbers[:, 0], n_nodes, sign)[None], where=where)
+    draft.is_undirected = sign > 0
+    yield draft
 
 
 def _sparse(where: str, table: ParsedTable, n_nodes: int, sign: int) -> Entries:

@@ -79,4 +79,5 @@ def read_metis(source: Source, options: InputOptions) -> Iterator[Draft]:
             f"write it again, or {_IF_NOT}"
         )
     draft = numbered.draft_graph(where, Meaning.MIRRORED, np.arange(1, n_nodes + 1), rows, cols)
+    draft.is_undirected = True
     yield numbered.add_weights(draft, {"weight": values[1::2]} if has_weights else {}, options)
