@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PUBLIC_FILES = {
     '"esol.csv"': "molecules/esol.csv",
-    "evaluate bace.csv": "molecules/bace.csv",
+    "embed bace.csv": "molecules/bace.csv",
     "email-Enron.txt.gz": "single/email-Enron.txt.gz",
 }
 MODULES = [

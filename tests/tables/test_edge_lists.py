@@ -283,3 +283,9 @@ def test_smiles_are_not_taken_for_nodes(read_text, header, advice):
     with pytest.raises(InputError, match=f'smiles="?{advice}'):
         read_text(text)
     assert read_text(text, smiles=advice).n_nodes.tolist() == [4, 6, 3]
+
+
+def test_bars_within_smiles_are_no_delimiter(read_text):
+    text = "smiles\tid\tMW\nC[C@H](N)O |&1:1|\tZ2\t4\nC[C@H](F)CO |&1:1|\tZ3\t4\n"
+    for variant in text, text.replace("\t", ","):
+        assert read_text(variant).n_nodes.tolist() == [4, 5]

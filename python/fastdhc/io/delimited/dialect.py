@@ -7,6 +7,7 @@ from itertools import chain
 
 from fastdhc._util.errors import InputError
 from fastdhc.io.parsing import Dialect, split_rows
+from fastdhc.tables import vocabulary
 from fastdhc.tables.cells import is_word
 
 _DELIMITERS = "\t;,| "
@@ -69,8 +70,16 @@ def _score(lines: Sequence[str], delimiter: str) -> tuple[int, ...] | None:
     if width < 2:
         return None
     n_untidy = sum(_is_untidy(cell) for row in rows for cell in row[:2])
-    above = split_rows(lines[: max(len(lines) - _LAST_LINES, 0)][:3], dialect)
-    return -n_untidy, n_agreeing, delimiter == "\t", sum(len(row) == width for row in above)
+    above = [row for row in split_rows(lines[:3], dialect) if len(row) == width]
+    has_header = any(map(_names_columns, above))
+    return has_header, -n_untidy, n_agreeing, delimiter == "\t", len(above)
+
+
+def _names_columns(row: list[str]) -> bool:
+    """Whether cells are a header of known words, with no other delimiter left in them."""
+    if any(map(_is_untidy, row[:_COLUMNS_JUDGED])) or not all(map(is_word, row[1:3])):
+        return False
+    return bool(vocabulary.named_pairs(row) or vocabulary.smiles_columns(row))
 
 
 def _is_untidy(cell: str) -> bool:
