@@ -56,7 +56,10 @@ def partitions(graphs: EncodedGraphs, depth: int) -> list[Partition]:
             break
         first_nodes = finest.first_nodes.take(merged.first_nodes)
         found.append(Partition(first_nodes, merged.class_of.take(finest.class_of)))
-    return found + [finest] * (depth + 1 - len(found))
+    found += [finest] * (depth + 1 - len(found))
+    if sum(own.n_classes for own in found[1:]) > _WORTH_SHARING * depth * n_nodes:
+        return [single] * (depth + 1)
+    return found
 
 
 def _by_hash(hashes: Array) -> Partition:

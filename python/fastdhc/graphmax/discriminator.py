@@ -39,7 +39,8 @@ class Discriminator(nn.Module):
         `vectors` is (n_graphs, width), and each kind of parts is (n_graphs, n_parts, width).
         """
         if self.standardize:
-            vectors = _standardized(vectors)
+            rows = [kind.product() if isinstance(kind, Factored) else kind for kind in parts]
+            vectors, parts = _standardized(vectors), [_standardized(torch.cat(rows, dim=1))]
         partners = torch.from_numpy(self.partners(len(vectors), rng)).to(vectors.device)
         probes = self.project(vectors) * (2 / math.sqrt(self.project.out_features))
         logits = torch.cat([self._match(probes, kind, partners) for kind in parts], dim=2)
@@ -52,9 +53,7 @@ class Discriminator(nn.Module):
 
     def _match(self, probes: Tensor, parts: Tensor | Factored, partners: Tensor) -> Tensor:
         """Return (n_graphs, n_partners, n_parts) products of partners' probes with own parts."""
-        if self.standardize:
-            parts = _standardized(parts.product() if isinstance(parts, Factored) else parts)
-        elif isinstance(parts, Factored):
+        if isinstance(parts, Factored):
             probes, parts = probes @ parts.weight, parts.hidden
         chosen = probes.index_select(0, partners.flatten()).view(*partners.shape, -1)
         return chosen @ parts.mT
