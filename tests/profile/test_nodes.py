@@ -57,5 +57,5 @@ def test_other_nodes_are_refused(other, message):
 
 @pytest.mark.parametrize("orders", [[], [1, 1], [-1], ["last"], [0.5]])
 def test_unusable_rounds(orders):
-    with pytest.raises(InputError, match="orders=.*each round once"):
+    with pytest.raises(InputError, match=r"orders=.*each round once"):
         NodeProfile(orders).fit(nx.path_graph(3))
