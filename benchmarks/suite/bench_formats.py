@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 import fastdhc
-from benchmarks.suite.format_files import OPTIONS, WRITERS, write_files
+
+from .format_files import OPTIONS, WRITERS, write_files
 
 
 class Formats:

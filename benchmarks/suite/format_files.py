@@ -3,7 +3,7 @@
 import json
 from itertools import pairwise
 
-from benchmarks.suite import inputs
+from . import inputs
 
 
 def _lines(template, *columns):
