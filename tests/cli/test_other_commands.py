@@ -1,6 +1,9 @@
+import io
 import re
+from contextlib import redirect_stdout
 
 import fastdhc
+from fastdhc.cli import main
 
 
 def test_demo(cli):
@@ -12,3 +15,9 @@ def test_convert(cli, tmp_path):
     cli("convert", tmp_path / "g.txt", "-o", tmp_path / "mapped")
     assert fastdhc.coreness(fastdhc.read(tmp_path / "mapped")).tolist() == [2, 2, 2, 1]
     assert cli("nodes", tmp_path / "mapped").stdout.endswith("mapped,40,1,1,1\n")
+
+
+def test_a_report_can_be_redirected_to_memory(study):
+    with redirect_stdout(io.StringIO()) as out:
+        main(["info", str(study.folder)], standalone_mode=False)
+    assert re.search(r"graphs: +24", out.getvalue())

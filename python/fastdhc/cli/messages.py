@@ -51,7 +51,7 @@ class ReportingGroup(click.Group):
 
 def show(text: str) -> None:
     """Print a result for people to read. Names in it can neither steer the terminal nor fail."""
-    encoding = sys.stdout.encoding
+    encoding = sys.stdout.encoding or "utf-8"  # a StringIO has none
     click.echo(printable_lines(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
