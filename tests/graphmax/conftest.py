@@ -7,6 +7,12 @@ import fastdhc
 torch = pytest.importorskip("torch")
 
 
+@pytest.fixture(autouse=True)
+def seeded():
+    """Modules draw their first weights from torch's global generator."""
+    torch.manual_seed(0)
+
+
 @pytest.fixture(params=["cpu", "cuda"])
 def device(request):
     if request.param == "cuda" and not torch.cuda.is_available():
