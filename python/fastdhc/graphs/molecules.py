@@ -88,7 +88,7 @@ class SmilesPart:
 
     def parse(self, options: InputOptions) -> Adjacency:
         backend = _backends.select(options.backend)
-        n_threads = _backends.thread_count(options.n_threads)
+        n_threads = options.thread_count
         found = backend.parse_smiles(self.text, self.spans, n_threads)
         told = found.faults if options.skip_bad else found.faults[:1]
         faults = {fault.row: self._describe(fault) for fault in told}

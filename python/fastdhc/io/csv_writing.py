@@ -31,7 +31,7 @@ def write_csv(
     """Write a header, and the pieces' keys and values. Without value names, the keys alone."""
     kernels, n_threads = (
         _backends.select(options.backend),
-        _backends.thread_count(options.n_threads),
+        options.thread_count,
     )
     for number, rows in enumerate(pieces):
         if number == 0:

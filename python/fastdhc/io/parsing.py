@@ -57,7 +57,7 @@ def parse_table(
     _check_delimiter(dialect.delimiter)
     backend, n_threads = (
         _backends.select(options.backend),
-        _backends.thread_count(options.n_threads),
+        options.thread_count,
     )
     table = backend.parse_table(text, dialect, roles, first_line, n_threads)
     if table.fault:
@@ -81,7 +81,7 @@ def parse_lists(
     _check_delimiter(dialect.delimiter)
     backend, n_threads = (
         _backends.select(options.backend),
-        _backends.thread_count(options.n_threads),
+        options.thread_count,
     )
     lists = backend.parse_lists(text, dialect, first_line, n_threads)
     if lists.fault:

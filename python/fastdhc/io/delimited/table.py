@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastdhc._backends.cells import LINE_END
 from fastdhc._util.errors import InputError
 from fastdhc.graphs.drafts import Lines
 from fastdhc.graphs.options import InputOptions
@@ -34,7 +35,6 @@ from fastdhc.tables.table import Table
 _COMMENT_MARKS = "#%"
 _SAMPLE_PIECES, _PIECE_BYTES = 32, 1 << 13
 _WIDEST_LIST = 31  # wider rows of unequal length are more likely a damaged matrix
-_LINE_END = re.compile(rb"\r\n?|\n")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 
 
@@ -247,7 +247,7 @@ class TextTable(Table):
 
     def _line(self, number: int) -> str:
         """Return a line by its number, or nothing if it lies past the window."""
-        ends = islice(_LINE_END.finditer(self._text), max(number - 2, 0), None)
+        ends = islice(LINE_END.finditer(self._text), max(number - 2, 0), None)
         start = 0 if number == 1 else next((found.end() for found in ends), len(self._text))
         return bytes(self._text[start : start + 1000]).decode("utf-8-sig", "replace")
 

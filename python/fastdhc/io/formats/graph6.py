@@ -33,7 +33,7 @@ class Graph6Part(NamedTuple):
             self.text,
             directed,
             partial(check_node_count, self.where),
-            _backends.thread_count(options.n_threads),
+            options.thread_count,
         )
         if fault:
             raise self._damage(*fault, directed)
