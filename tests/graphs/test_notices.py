@@ -57,5 +57,7 @@ def test_names_that_differ_only_in_case():
 
 def test_skipped_records_are_counted_but_not_all_kept():
     part = notices_of(["a", "b"], skipped=[f"line {line}" for line in range(500)])
-    assert len(part.skipped) == 20
-    assert "skipped 1,000 of" in said(part, part)
+    assert len(part.skipped.first) == 20
+    lines = said(*[part] * 4000).splitlines()
+    assert lines[0] == "skipped 2,000,000 of the records:"
+    assert lines[20:] == ["  line 19", "  and 1,999,980 more"]

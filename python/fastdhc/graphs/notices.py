@@ -1,7 +1,6 @@
 """What a user should hear about the graphs of one call: gathered part by part, and said once."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +9,7 @@ from fastdhc._util.errors import InputWarning
 from fastdhc._util.types import Array
 from fastdhc.graphs.batch import GraphBatch
 from fastdhc.graphs.drafts import Draft, Entries, Meaning
+from fastdhc.graphs.messages import Messages
 from fastdhc.graphs.options import InputOptions
 
 _DENSITY_TOLERANCE = 0.1
@@ -41,13 +41,12 @@ class Notices:
     missed_densities: dict[float, _Range] = field(default_factory=dict)
     edge_list_sizes: _Range = field(default_factory=_Range)
     look_alike_names: str = ""
-    n_skipped: int = 0
-    skipped: list[str] = field(default_factory=list)  # the reasons for the first few
+    skipped: Messages = field(default_factory=lambda: Messages(_MAX_SHOWN))
 
     def note(self, draft: Draft, batch: GraphBatch, options: InputOptions) -> None:
         """Look at the graphs that were built from a draft."""
         if draft.skipped:
-            self._note_skipped(len(draft.skipped), draft.skipped)
+            self.skipped.extend(draft.skipped)
         if options.densities:
             self._note_densities(batch, options.densities)
         if isinstance(draft, Entries) and draft.meaning is Meaning.LISTED:
@@ -59,18 +58,15 @@ class Notices:
         """Take in what was noted of a later part of the same call."""
         for density, achieved in other.missed_densities.items():
             self.missed_densities.setdefault(density, _Range()).add(achieved)
-        self._note_skipped(other.n_skipped, other.skipped)
+        self.skipped.add(other.skipped)
         self.edge_list_sizes.add(other.edge_list_sizes)
         self.look_alike_names = self.look_alike_names or other.look_alike_names
 
     def warn(self, stacklevel: int = 2) -> None:
         """Give one warning for each kind of notice."""
         messages = [self.look_alike_names] if self.look_alike_names else []
-        if self.skipped:
-            shown = "".join(f"\n  {record}" for record in self.skipped)
-            n_more = self.n_skipped - len(self.skipped)
-            more = f"\n  and {n_more:,} more" if n_more > 0 else ""
-            messages.append(f"skipped {self.n_skipped:,} of the records:{shown}{more}")
+        if self.skipped.count:
+            messages.append(f"skipped {self.skipped.count:,} of the records:{self.skipped}")
         if self.missed_densities:
             missed = "; ".join(
                 f"density={density:g} gave {achieved.low:.3g} to {achieved.high:.3g} in "
@@ -89,10 +85,6 @@ class Notices:
             )
         for message in messages:
             warnings.warn(message, InputWarning, stacklevel=stacklevel + 1)
-
-    def _note_skipped(self, count: int, reasons: Sequence[str]) -> None:
-        self.n_skipped += count
-        self.skipped += reasons[: _MAX_SHOWN - len(self.skipped)]
 
     def _note_densities(self, batch: GraphBatch, densities: tuple[float, ...]) -> None:
         n_pairs = batch.n_nodes * (batch.n_nodes - 1) // (1 if batch.directed else 2)

@@ -2,10 +2,10 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from fastdhc._util.errors import InputError, InputWarning
+from fastdhc.graphs.messages import Messages
 from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.formats.registry import FORMAT_OPTIONS, Format
@@ -15,31 +15,14 @@ _MAX_LISTED = 100
 
 
 @dataclass
-class _Messages:
-    """The first of any number of messages."""
-
-    first: list[str] = field(default_factory=list)
-    count: int = 0
-
-    def extend(self, messages: Iterable[str], count: int) -> None:
-        self.first = [*self.first, *messages][:_MAX_LISTED]
-        self.count += count
-
-    def __str__(self) -> str:
-        n_more = self.count - len(self.first)
-        more = [f"and {n_more:,} more"] if n_more else []
-        return "".join(f"\n  {message}" for message in self.first + more)
-
-
-@dataclass
 class Findings:
     """Plain data, so that threads and tasks on other machines can each fill one."""
 
     options: InputOptions
     n_graphs: int = 0
     notices: Notices = field(default_factory=Notices)
-    errors: _Messages = field(default_factory=_Messages)
-    passed_over: _Messages = field(default_factory=_Messages)
+    errors: Messages = field(default_factory=lambda: Messages(_MAX_LISTED))
+    passed_over: Messages = field(default_factory=lambda: Messages(_MAX_LISTED))
     first_error: InputError | None = None
     formats: dict[str, frozenset[str]] = field(default_factory=dict)  # with their options
     good_extensions: Counter[str] = field(default_factory=Counter)
@@ -56,9 +39,9 @@ class Findings:
 
     def note_error(self, source: Source, error: InputError) -> None:
         if isinstance(error, NotAGraphError) and source.in_folder:
-            self.passed_over.extend([str(error)], 1)
+            self.passed_over.extend([str(error)])
             return
-        self.errors.extend([str(error)], 1)
+        self.errors.extend([str(error)])
         self.bad_extensions.add(source.extension)
         self.first_error = self.first_error or error.with_traceback(None)
 
@@ -66,8 +49,8 @@ class Findings:
         """Take in the findings of a later part of the same call."""
         self.n_graphs += other.n_graphs
         self.notices.add(other.notices)
-        self.errors.extend(other.errors.first, other.errors.count)
-        self.passed_over.extend(other.passed_over.first, other.passed_over.count)
+        self.errors.add(other.errors)
+        self.passed_over.add(other.passed_over)
         self.first_error = self.first_error or other.first_error
         for name, honoured in other.formats.items():
             self.formats[name] = self.formats.get(name, frozenset()) | honoured
@@ -83,7 +66,7 @@ class Findings:
                 f"{self.errors.count} of the files cannot be read{self._advice()}:{self.errors}"
             )
         if not self.n_graphs:
-            if bad := self.notices.skipped:
+            if bad := self.notices.skipped.first:
                 raise InputError(f"found no graph, since every record is bad, such as {bad[0]}")
             raise InputError(f"found no graph; name graph files, or their folder{self.passed_over}")
         self._refuse_unused_options()
