@@ -18,7 +18,7 @@ ROWS = np.column_stack([RNG.integers(1, 120, (600, 2)), RNG.integers(-2, 9, 600)
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(head, "_FIRST_READ", 512)
+    monkeypatch.setattr(head, "START_BYTES", 512)
     monkeypatch.setattr(streams, "BLOCK_BYTES", 1500)
     monkeypatch.setattr(sorting, "_ENDS_A_RANGE", 150)
     monkeypatch.setattr(sorting, "_SAMPLE_STEP", 7)

@@ -8,8 +8,8 @@ import pytest
 import fastdhc
 from fastdhc import InputError, InputWarning, from_smiles
 from fastdhc.graphs.options import InputOptions
-from fastdhc.io.discovery import find_sources
-from fastdhc.io.formats import molecule_table, registry, sdf, smiles
+from fastdhc.io.discovery import find_sources, format_of
+from fastdhc.io.formats import molecule_table, sdf, smiles
 from fastdhc.tables import molecules
 from tests.molecules import plain, plain_rdkit
 
@@ -207,7 +207,7 @@ def test_parts_know_their_rows_and_lines(tmp_path, read, small_parts, name, top)
 
     options = InputOptions(skip_bad=True)
     (source,) = find_sources(tmp_path / name, options)
-    parts = list(registry.recognise(source).split(source, options))
+    parts = list(format_of(source, options).split(source, options))
     assert max(len(part.text) for part in parts) < 21_000
     drafts = [pickle.loads(pickle.dumps(part)).parse(options) for part in parts]
     names = np.concatenate([draft.columns.graphs["names"] for draft in drafts])

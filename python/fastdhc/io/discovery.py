@@ -58,11 +58,16 @@ def archived_sources(archive: Source, options: InputOptions) -> Iterator[list[So
 
 def format_of(source: Source, options: InputOptions) -> registry.Format:
     """Recognise a file, or a folder that is one data set."""
+    return recognise(source, options)[0]
+
+
+def recognise(source: Source, options: InputOptions) -> tuple[registry.Format, bytes]:
+    """As `format_of`, with the first bytes of a file, so that its reader can go on from them."""
     was_chosen = not source.in_folder or options.pattern is not None
     if not source.path.is_dir():
         return registry.recognise(replace(source, in_folder=False) if was_chosen else source)
     if was_chosen and (found := registry.recognise_folder(source, _visible_names(source))):
-        return found
+        return found, b""
     if source.in_folder:
         raise NotAGraphError(
             f'{source.label}: is a folder; pattern="**/*" would read what it holds'

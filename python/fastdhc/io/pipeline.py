@@ -106,9 +106,9 @@ def _read_one(source: Source, options: InputOptions, findings: Findings) -> Iter
             with discovery.archived_sources(source, options) as members:
                 yield from _read_each(members, options, findings)
             return
-        found = discovery.format_of(source, options)
+        found, start = discovery.recognise(source, options)
         if source.part is None:
-            drafts = found.read(source, options)
+            drafts = found.read(replace(source, start=start), options)
         else:
             drafts = iter([source.part.parse(options)])
         for draft, names in _named(source, drafts):

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, cast
 
@@ -27,6 +27,7 @@ _FILE_NAME = re.compile(
     r"(?is)(.*?)(\.p(?:conn|tseries)\.nii|(?!\.(?:gz|bz2|xz)\Z)\.[^./\\]+)?(?:\.(?:gz|bz2|xz))?"
 )
 _BLOCK = 1 << 20
+START_BYTES = 1 << 16  # by which a format is recognised, and most often a table's head too
 
 
 class NotAGraphError(InputError):
@@ -49,6 +50,7 @@ class Source:
     in_folder: bool = False  # found there, and not asked for by name
     among_others: bool = False  # the same call reads other files too
     part: Part | None = None  # all that is to be read of it
+    start: bytes = field(default=b"", repr=False)  # what `read_start` gave, if it is kept
 
     @property
     def extension(self) -> str:
@@ -70,6 +72,11 @@ class Source:
             return file
         with file:
             return io.BytesIO(file.read())
+
+    def read_start(self, n_bytes: int) -> bytes:
+        """Return the first bytes of the content."""
+        with self.open() as file:
+            return file.read(n_bytes)
 
     def read(self) -> memoryview:
         """Return all the content. It is never mapped, so a file that changes cannot crash us."""

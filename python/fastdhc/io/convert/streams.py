@@ -16,10 +16,10 @@ from fastdhc.graphs.drafts import Entries, Meaning
 from fastdhc.graphs.notices import Notices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.sparse import check_entry_values
-from fastdhc.io.delimited.table import open_table
+from fastdhc.io.delimited.table import TextTable, open_table
 from fastdhc.io.formats import konect, numbered, registry
 from fastdhc.io.formats.grids import Grid
-from fastdhc.io.formats.table import as_edge_list, read_edge_list, read_table
+from fastdhc.io.formats.table import as_edge_list
 from fastdhc.io.parsing import ParsedTable
 from fastdhc.io.source import Source
 from fastdhc.tables.edge_list import draft_edges, refuse_line_of_counts, with_isolated
@@ -67,26 +67,26 @@ class EdgeStream(ABC):
 
 
 def open_stream(source: Source, options: InputOptions) -> EdgeStream:
-    found = registry.recognise(source)
+    found, _ = registry.recognise(source)
     for name in sorted(options.given & registry.FORMAT_OPTIONS - found.options):
         raise InputError(f"{name}= has no meaning for {source.label} ({found.name}); drop it")
     if found.read is konect.read_konect:
         return _KonectStream(source, options)
-    if found.read in (read_table, read_edge_list):
-        return _TableStream(source, options)
-    raise _no_edge_list(source, f"is in the format {found.name}")
+    if found in (registry.TABLE, registry.EDGE_LIST, registry.NCOL):
+        table = open_table(source, options, BLOCK_BYTES, may_lack_weights=found is registry.NCOL)
+        return _TableStream(table, options)
+    raise _no_edge_list(source.label, f"is in the format {found.name}")
 
 
 class _TableStream(EdgeStream):
     meaning = Meaning.LISTED
 
-    def __init__(self, source: Source, options: InputOptions) -> None:
-        self.where, self._options = source.label, options
-        table = self._table = open_table(source, options, window=BLOCK_BYTES)
+    def __init__(self, table: TextTable, options: InputOptions) -> None:
+        self.where, self._table, self._options = table.where, table, options
         # Asking to convert a file says that it is an edge list, if its shape leaves a doubt.
         schema = recognise(table, as_edge_list(options) if table.width <= 3 else options)
         if not isinstance(schema, EdgeSchema):
-            raise _no_edge_list(source, "has no edge in each row")
+            raise _no_edge_list(table.where, "has no edge in each row")
         self._schema = schema
         values = schema.spare if schema.weight is None else schema.weight
         self.has_unequal_values = values is not None and len(set(table.column(values))) > 1
@@ -189,7 +189,5 @@ class _KonectStream(EdgeStream):
         )
 
 
-def _no_edge_list(source: Source, reason: str) -> InputError:
-    return InputError(
-        f"{source.label}: {reason}, and convert takes edge lists in text; read it as it is"
-    )
+def _no_edge_list(where: str, reason: str) -> InputError:
+    return InputError(f"{where}: {reason}, and convert takes edge lists in text; read it as it is")

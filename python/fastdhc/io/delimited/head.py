@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from fastdhc._util.errors import InputError
-from fastdhc.io.source import Source
+from fastdhc.io.source import START_BYTES, Source
 from fastdhc.tables.table import HEAD_ROWS
 
-_FIRST_READ = 1 << 16
 _LONG_LINE = 1000  # four such rows of a wide matrix show as much as sixteen short ones
 _MAX_HEAD_BYTES = 1 << 28
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -29,22 +28,23 @@ class Head(NamedTuple):
     whole: bytes | None  # the text, if all of it was read
     has_all_rows: bool
 
+    def line_at(self, position: int) -> Line:
+        """Return one of the lines, or the end if they are used up."""
+        return self.lines[position] if position < len(self.lines) else self.end
+
 
 def read_head(source: Source, marks: str) -> Head:
     """Read a source until its head is in. `marks` start comment lines."""
-    with source.open() as file:
-        text, wanted = b"", _FIRST_READ
-        while True:
-            text += file.read(wanted - len(text))
-            head = cut_head(source.label, text, marks, is_whole=len(text) < wanted)
-            if head is not None:
-                return head
-            wanted *= 4
-            if wanted > _MAX_HEAD_BYTES:
-                raise InputError(
-                    f"{source.label}: its first {len(text) >> 20} MB hold hardly a line, so it "
-                    "is no table; leave it out, or check its line ends"
-                )
+    text, wanted = source.start or source.read_start(START_BYTES), START_BYTES
+    while (head := cut_head(source.label, text, marks, is_whole=len(text) < wanted)) is None:
+        wanted *= 4
+        if wanted > _MAX_HEAD_BYTES:
+            raise InputError(
+                f"{source.label}: its first {len(text) >> 20} MB hold hardly a line, so it is no "
+                "table; leave it out, or check its line ends"
+            )
+        text = source.read_start(wanted)
+    return head
 
 
 def cut_head(where: str, text: bytes, marks: str, *, is_whole: bool) -> Head | None:

@@ -36,7 +36,7 @@ from fastdhc.io.formats import (
     tu,
 )
 from fastdhc.io.formats.foreign import FOREIGN, Foreign
-from fastdhc.io.source import NotAGraphError, Part, Source, reached, split_extension
+from fastdhc.io.source import START_BYTES, NotAGraphError, Part, Source, reached, split_extension
 
 Reader = Callable[[Source, InputOptions], Iterator[Draft]]
 # Yields a file's parts in order, or returns None for a file that can only be read whole.
@@ -89,9 +89,12 @@ TABLE = _format(
     ".csv .tsv .txt .dat .tab .adj .edge .1d",
     split=table.split_table,
 )
+EDGE_LIST = _format("an edge list", table.read_edge_list, _OF_TABLES, ".edges .edgelist .el")
+NCOL = _format("an edge list", table.read_ncol, _OF_TABLES, ".ncol")
 FILE_FORMATS = (
     TABLE,
-    _format("an edge list", table.read_edge_list, _OF_TABLES, ".edges .edgelist .el .ncol"),
+    EDGE_LIST,
+    NCOL,
     _format("Excel", spreadsheet.read_xlsx, f"{_OF_COLUMNS} header comments variable", ".xlsx"),
     _format(
         "Parquet",
@@ -141,17 +144,18 @@ MAPPED = _format("a mapped folder", mapped.read_mapped)
 FORMAT_OPTIONS = frozenset().union(*(known.options for known in FILE_FORMATS))
 
 # Parsing these lets go of the GIL, so that threads can share a folder of them.
-THREADED_EXTENSIONS = frozenset([*TABLE.extensions, ".edges", ".edgelist", ".el", ".ncol", ".npy"])
+THREADED_EXTENSIONS = frozenset(
+    [*TABLE.extensions, *EDGE_LIST.extensions, *NCOL.extensions, ".npy"]
+)
 
-_HEAD_BYTES = 1 << 16
 _KNOWN: Sequence[Format | Foreign] = (*FILE_FORMATS, *FOREIGN)
 _BY_SIGNATURE = [(known.signature.match, known) for known in _KNOWN if known.signature]
 _BY_EXTENSION = {extension: known for known in reversed(_KNOWN) for extension in known.extensions}
 _NOTES = re.compile(r"read_?me|licen[sc]e|notes?|changes|changelog|citation", re.IGNORECASE)
 
 
-def recognise(source: Source) -> Format:
-    """Return a file's format, or raise NotAGraphError with the reason why it has none.
+def recognise(source: Source) -> tuple[Format, bytes]:
+    """Return a file's format and its first bytes, or raise NotAGraphError with the reason.
 
     Text that no signature or extension claims is a table if the file was asked for by name. A file
     whose extension promises a graph, but which holds something else, is a plain InputError.
@@ -161,15 +165,16 @@ def recognise(source: Source) -> Format:
     if source.in_folder and _NOTES.fullmatch(stem):
         raise NotAGraphError(f"{source.label}: is called like a note; name it, if it is a graph")
     try:
-        head = _head(source)
+        start = _read_start(source)
     except InputError as error:
         if source.in_folder and not isinstance(promised, Format):
             raise NotAGraphError(str(error)) from error
         raise
 
+    head = start.removeprefix(codecs.BOM_UTF8)
     found = next((known for matches, known in _BY_SIGNATURE if matches(head)), promised)
     if isinstance(found, Format):
-        return found
+        return found, start
     if isinstance(promised, Foreign):  # says more than a signature such as XML's
         raise NotAGraphError(f"{source.label}: is {promised.name}; {promised.remedy}")
     if found is not None:
@@ -185,7 +190,7 @@ def recognise(source: Source) -> Format:
             f"{source.label}: has no extension of a graph file; choose it with pattern=, if it is "
             "a table"
         )
-    return TABLE
+    return TABLE, start
 
 
 def recognise_folder(source: Source, file_names: Collection[str]) -> Format | None:
@@ -205,9 +210,8 @@ def graph_stem(file_name: str) -> str:
     return stem if isinstance(_BY_EXTENSION.get(extension), Format) else file_name
 
 
-def _head(source: Source) -> bytes:
+def _read_start(source: Source) -> bytes:
     with reached(source):
         if not stat.S_ISREG(source.path.stat().st_mode):  # opening a pipe could wait for ever
             raise NotAGraphError(f"{source.label}: is not a regular file; save its content to one")
-    with source.open() as file:
-        return file.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+    return source.read_start(START_BYTES)

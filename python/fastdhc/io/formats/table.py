@@ -15,11 +15,14 @@ from fastdhc.tables.header import UnsureHeaderError
 from fastdhc.tables.table import Table
 
 
-def read_table(source: Source, options: InputOptions) -> Iterator[Draft]:
+def read_table(
+    source: Source, options: InputOptions, *, may_lack_weights: bool = False
+) -> Iterator[Draft]:
     try:
-        table = open_table(source, options)
+        table = open_table(source, options, may_lack_weights=may_lack_weights)
     except UnsureHeaderError:  # which is no matter, if the table is no graph anyway
-        refuse_companion(source, open_table(source, replace(options, header=True)))
+        headed = replace(options, header=True)
+        refuse_companion(source, open_table(source, headed, may_lack_weights=may_lack_weights))
         raise
     return drafts_of(source, table, options)
 
@@ -32,6 +35,11 @@ def split_table(source: Source, options: InputOptions) -> Iterator[SmilesPart] |
 def read_edge_list(source: Source, options: InputOptions) -> Iterator[Draft]:
     """Read a file whose extension says that it is an edge list."""
     return read_table(source, as_edge_list(options))
+
+
+def read_ncol(source: Source, options: InputOptions) -> Iterator[Draft]:
+    """Read an edge list in which each edge may have a weight or not."""
+    return read_table(source, as_edge_list(options), may_lack_weights=True)
 
 
 def as_edge_list(options: InputOptions) -> InputOptions:
