@@ -53,6 +53,6 @@ def test_weights_are_one_number_an_edge(collate):
     )
     given_as = collate([data, data])
     assert as_batch(given_as).n_edges.tolist() == [1, 1]
-    with pytest.raises(InputError, match="not one number an edge"):
+    with pytest.raises(InputError, match="not one number for each edge"):
         as_batch(given_as, weighted=True)
     assert np.array_equal(as_batch(given_as, weighted=True, weight="cost").weights, [0.5] * 4)

@@ -224,7 +224,12 @@ def test_a_late_word_among_numbers_is_refused(read, small_parts):
     [
         ("m.csv", "smiles,y\nC,1\n,0\n", {}, "line 3: has no SMILES"),
         ("m.csv", "smiles,y\nC,<1\nN,2\nO,3\n", {"column": "y"}, "line 2: the target '<1' is not"),
-        ("m.csv", "smiles,y\nC,1\n", {"column": "z"}, r"no one column 'z'.*\['smiles', 'y'\]"),
+        (
+            "m.csv",
+            "smiles,y\nC,1\n",
+            {"column": "z"},
+            r"no column, or several, called 'z'.*\['smiles', 'y'\]",
+        ),
         ("m.csv", "smiles,canonical_smiles\nC,C\n", {}, "choose with smiles="),
         ("m.csv", "id,smiles\n1,C\n#2,N\n", {}, "line 3 could be a comment"),
         ("m.csv", "source,target\n1,2\n", {"column": "target"}, "column= has no use"),

@@ -50,6 +50,8 @@ def through(request, tmp_path):
         ADJACENCY.astype(bool),
         ADJACENCY.rename_axis("region"),
         ADJACENCY.reset_index(drop=True),
+        ADJACENCY.reset_index(),
+        ADJACENCY.set_index(pandas.Index(list("LLLLRRR"), name="side"), append=True),
         EDGES,
         EDGES.sample(frac=1, random_state=0),
         EDGES.assign(time=0)[["time", "target", "source"]],

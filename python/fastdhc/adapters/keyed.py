@@ -41,8 +41,8 @@ def find_weights(
         if not options.uses_weights:
             return None
         raise InputError(
-            f"{where}: {key!r} is not one real number an edge ({error}); mend it, or choose "
-            "another key with weight="
+            f"{where}: {key!r} does not give one real number for each edge ({error}); mend it, "
+            "or choose another key with weight="
         ) from error
 
 

@@ -55,7 +55,7 @@ def _draft_frame(frames: Sequence[Any], options: InputOptions, origin: Origin) -
 
 
 def _draft_array_table(arrays: Sequence[Any], options: InputOptions, origin: Origin) -> Draft:
-    return draft_table(ColumnTable.of_array(origin.name_graph(0), arrays[0]), options)
+    return draft_table(ColumnTable.of_array(origin.name_graph(0), arrays[0], options), options)
 
 
 def _draft_scipy(matrices: Sequence[Any], options: InputOptions, origin: Origin) -> Draft:

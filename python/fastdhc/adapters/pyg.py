@@ -128,8 +128,8 @@ def _weights(
             return values.reshape(-1)
         if options.uses_weights:
             raise InputError(
-                f"{origin.name_graph(graph)}: {key} has the shape {values.shape}, which is not one "
-                'number an edge; set data.edge_weight, and pass weight="edge_weight"'
+                f"{origin.name_graph(graph)}: {key} has the shape {values.shape}, and not one "
+                'number for each edge; set data.edge_weight, and pass weight="edge_weight"'
             )
     return np.full(n_entries, np.nan)
 

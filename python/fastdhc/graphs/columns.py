@@ -145,7 +145,9 @@ def _checked(keyword: str, values: ArrayLike, n_rows: int, unit: str) -> Array:
     except (TypeError, ValueError) as error:
         raise InputError(f"{keyword} must be rows of one length and kind: {error}") from error
     if len(column) != n_rows or column.ndim > 2:
-        raise InputError(f"{keyword} has shape {column.shape}: give {n_rows} rows, one a {unit}")
+        raise InputError(
+            f"{keyword} has shape {column.shape}: give {n_rows} rows, one for each {unit}"
+        )
     if keyword == "node_attributes":
         return _as_rows(column)
     return column.astype(object) if column.dtype.kind in "US" else column

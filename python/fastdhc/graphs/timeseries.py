@@ -11,6 +11,7 @@ from fastdhc._util.limits import check_result_size
 from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Origin
 from fastdhc.graphs.options import InputOptions
+from fastdhc.graphs.symmetry import starts_with_a_matrix
 
 _MIN_TIME_POINTS = 3  # two points always correlate fully
 
@@ -40,6 +41,11 @@ def correlate(
     result = np.empty((n_graphs, n_regions, n_regions))
     with _thread_limit(options):
         for graph, own in enumerate(stack):
+            if starts_with_a_matrix(own):
+                raise InputError(
+                    f"{where.name_graph(graph)}: holds a symmetric matrix, and not signals; drop "
+                    "timeseries=, or leave it out"
+                )
             scores = _standardise(where.name_graph(graph), own, options, names)
             np.matmul(scores, scores.T, out=result[graph])
             np.fill_diagonal(result[graph], 0)

@@ -23,11 +23,13 @@ def refuse_companion(source: Source, table: Table) -> None:
     if top and is_own_header(top):
         raise NotAGraphError(f"{source.label}: is a table of results, not a graph; leave it out")
     if source.in_folder and split_extension(source.path.name)[0] == "participants":
-        raise NotAGraphError(f"{source.label}: lists the participants; name it, if it is a graph")
+        raise NotAGraphError(
+            f"{source.label}: lists the participants; if it is a graph, give its own path"
+        )
     if source.in_folder and (column := _column_of_files(source, table)) is not None:
         raise NotAGraphError(
             f"{source.label}: is a table about the files beside it, which its column "
-            f"{table.spell(column)} lists; name it by itself, if it is a graph"
+            f"{table.spell(column)} lists; if it is a graph, give its own path"
         )
 
 

@@ -68,10 +68,12 @@ class Findings:
         if not self.n_graphs:
             if bad := self.notices.skipped.first:
                 raise InputError(f"found no graph, since every record is bad, such as {bad[0]}")
-            raise InputError(f"found no graph; name graph files, or their folder{self.passed_over}")
+            raise InputError(
+                f"found no graph; give the paths of graph files, or their folder{self.passed_over}"
+            )
         self._refuse_unused_options()
         for what, messages in (
-            ("passed over, as not graphs", self.passed_over),
+            ("passed over, since they are not graphs", self.passed_over),
             ("skipped", self.errors),
         ):
             if messages.count:

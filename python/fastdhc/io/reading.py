@@ -51,7 +51,8 @@ def read(paths: Paths, **options: Any) -> GraphBatch:
         Whether lines that start with # or % are comments, where they look like rows.
     variable, names : str, optional
         In a .mat or .npz file, the variables that hold the matrices and their names. In a workbook,
-        `variable` is the sheet. In a table of molecules, `names` is the column of their names.
+        `variable` is the sheet, and in a file of AFNI's, the matrix. In a table of molecules,
+        `names` is the column of their names.
     smiles, column : str or int, optional
         In a table of molecules, the column of SMILES, and the column that becomes `targets`.
     properties : str or list of str, optional

@@ -11,6 +11,7 @@ from fastdhc._backends.interface.parse import Coded, ParsedTable, Role
 from fastdhc._util.arrays import by_first_mention, from_objects, renumber
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
+from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.cells import value_of
 from fastdhc.tables.table import HEAD_ROWS, Table
 
@@ -39,8 +40,15 @@ class ColumnTable(Table):
         self.head = list(map(list, zip(*tops, strict=True)))
 
     @classmethod
-    def of_array(cls, where: str, array: Array) -> "ColumnTable":
+    def of_array(cls, where: str, array: Array, options: InputOptions) -> "ColumnTable":
         """Wrap an array of edges. One of two long rows, as PyG's edge_index is, is turned."""
+        is_doubtful = array.shape in ((2, 2), (2, 3)) and _holds_integers(array)
+        if is_doubtful and options.ends is None and not np.array_equal(array, array.T):
+            raise InputError(
+                f"{where}: has the shape {array.shape}, so each row could be an edge, or each "
+                "column, as in PyG's edge_index. Pass ends=(0, 1), and for columns, give the "
+                "transposes of such arrays"
+            )
         is_turned = len(array) == 2 and array.shape[1] > 3
         return cls(where, list(array if is_turned else array.T))
 

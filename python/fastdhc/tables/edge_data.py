@@ -17,6 +17,15 @@ EDGE_DATA = re.compile(r"(?<=[\s,;|])\{(?:'.*': .*)?\}\s*$")
 
 _TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ITEM = re.compile(rf"({_TEXT}): (?:np\.\w+\()?({_TEXT}|\{{[^}}]*\}}|[^,)}}]*)")
+MULTILINE_ADVICE = (
+    "is the data of an edge, as in a multiline adjacency list; load it with "
+    "networkx.read_multiline_adjlist, and give the graph to fastdhc.as_batch"
+)
+
+
+def is_edge_data(cell: str) -> bool:
+    """Whether a cell is such a dict, or its start."""
+    return cell == "{}" or cell.startswith("{'")
 
 
 def weights_in_dicts(table: Table, parsed: ParsedTable, options: InputOptions) -> Array | None:

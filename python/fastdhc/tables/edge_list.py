@@ -1,6 +1,5 @@
 """Drafts the graphs of a table that has an edge in each row."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, islice
 
@@ -14,6 +13,7 @@ from fastdhc._util.types import Array
 from fastdhc.graphs.drafts import Columns, Entries, Lines, Meaning
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.edge_data import weights_in_dicts
+from fastdhc.tables.lookalikes import refuse_line_of_counts, refuse_lookalikes
 from fastdhc.tables.node_names import MISSING, settle_nodes
 from fastdhc.tables.schema import EdgeSchema
 from fastdhc.tables.table import Table
@@ -24,6 +24,7 @@ _FEWEST_NODES_OF_A_MATRIX = 8
 def draft_edge_list(table: Table, schema: EdgeSchema, options: InputOptions) -> Entries:
     """Read a whole edge list."""
     parsed = table.take(schema.roles)
+    refuse_lookalikes(table, parsed, schema, options)
     draft = draft_edges(table, parsed, schema, options)
     codes, ids = parsed.nodes
     if ids.dtype != object:
@@ -70,10 +71,13 @@ def _weights(
         return weights
     if schema.weight_is_assumed and schema.weight is not None and not weights.all():
         first, second = map(table.spell, schema.ends)
+        # A threshold alone would also drop the negative weights, which are edges without one.
+        for_weights = "threshold=0 and absolute=True" if (weights < 0).any() else "threshold=0"
         raise InputError(
             f"{table.where}: {table.name_row(parsed, int((weights == 0).argmax()))} has a 0 in a "
-            "column without a name. As a weight, 0 is no edge: pass threshold=0. As a time or the "
-            f"like, it is an edge: pass ends=({first}, {second})"
+            "column without a name. If that column holds weights, such a row is no edge: pass "
+            f"{for_weights}. If it holds something else, such as times, every row is an edge: pass "
+            f"ends=({first}, {second})"
         )
     if table.has_edge_data or table.may_lack_weights:
         # Such a format lets an edge go without a weight, and here the weights choose nothing.
@@ -114,31 +118,6 @@ def _split(codes: Array, names: Array, graphs: Coded) -> tuple[Array, Array, Col
         offsets,
         Columns({"names": graphs.names[order]}, {"names": names[name_of_node]}),
     )
-
-
-def refuse_line_of_counts(
-    table: Table, n_rows: int, highest_id: Callable[[], int], options: InputOptions
-) -> None:
-    """Many programs start a file with the numbers of its nodes and edges.
-
-    `highest_id` gives that of the other rows.
-    """
-    n_edges = n_rows - 1
-    if table.header is not None or options.header is not None or n_edges < 3:
-        return
-    first = [int(cell) for cell in table.head[0][:3] if cell.isdecimal()]
-    for position, value in enumerate(first):
-        others = first[:position] + first[position + 1 :]
-        if (value == n_edges or 2 * value == n_edges) and others:
-            highest = highest_id()
-            # Half the rows count the edges if each is listed twice, but so may an id, by chance.
-            is_count = value == n_edges or value > highest
-            if is_count and highest <= max(others) <= 2 * highest:
-                raise InputError(
-                    f"{table.where}: its first row could be an edge, or count "
-                    f"{max(others)} nodes and {value} edges; pass header=False for an edge, or "
-                    f"header=True and n_nodes={max(others)} for counts"
-                )
 
 
 def _may_list_all_pairs(draft: Entries) -> bool:

@@ -12,6 +12,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables import vocabulary
+from fastdhc.tables.advice import other_readings, refuse_edges_in_columns, refuse_other_shapes
 from fastdhc.tables.cells import Kind, counts, kind_of, value_of
 from fastdhc.tables.table import Table
 
@@ -20,11 +21,7 @@ _MOST_COLUMNS_OF_AN_EDGE = 8  # unless a header or an option says that it is one
 _SMILES = re.compile(r"(?:\[[^][]+\]|Cl|Br|[BCNOPSFIbcnops*\d%=#$:/\\().-])+")
 _BRANCHED = re.compile(r"[CNOcn].*[(=\[]|[Cc]1[CNOcnos]{2}")  # as a code such as C12 is not
 _CUSTOM = 1.5  # how much it counts that the ends usually stand first
-_OTHER_READINGS = (
-    'For a time series, pass timeseries="columns" or "rows". For a table whose rows and columns '
-    'are different nodes, pass format="crosstab". If it should be a square matrix, look for a '
-    "missing row or column."
-)
+_COORDINATE = re.compile(r"-\d{1,3}(?:\.0*)?")  # in millimetres; a hashed id is longer
 
 
 def find_ends(table: Table, free: Sequence[int], options: InputOptions) -> tuple[int, int]:
@@ -50,6 +47,7 @@ def find_ends(table: Table, free: Sequence[int], options: InputOptions) -> tuple
     first_two = free[0], free[1]
     if not table.head:
         return first_two
+    refuse_edges_in_columns(table)
     _refuse_fractions(table, first_two, options)
     rivals = [column for column in free[2:] if _could_be_nodes(table, column, first_two)]
     if rivals:
@@ -88,29 +86,49 @@ def _refuse_smiles(table: Table, free: Sequence[int]) -> None:
 def _refuse_other_tables(table: Table, free: Sequence[int], options: InputOptions) -> None:
     """Refuse what has two columns of names in front, but is shaped as no edge list is."""
     first, second = free[:2]
-    if names := table.column_names:
-        keys = table.column(first)
-        if vocabulary.lists_nodes(names[first], names[second]) and len(set(keys)) == len(keys):
-            raise InputError(
-                f"{table.where}: has a row for each {names[first]!r}, so it looks like a table of "
-                "nodes; leave it out, or name the two columns of an edge list with ends="
-            )
-        if "weight" in map(str.lower, names[first:second]):
-            raise _ambiguous(table, [(first, second)])
+    names, keys = table.header or [""] * table.width, table.column(first)
+    is_saved_index = (
+        bool(table.header) and not table.n_added and vocabulary.names_an_index(names[first])
+    )
+    if (is_saved_index or vocabulary.lists_nodes(names[first], names[second])) and len(
+        set(keys)
+    ) == len(keys):
+        raise InputError(
+            f"{table.where}: has a row for each value of its column {table.spell(first)}, so it "
+            "looks like a table of nodes; leave it out, or name the two columns of an edge list "
+            "with ends="
+        )
+    if len(free) > 2 and (
+        vocabulary.names_coordinates(names[first:]) or _are_signed(table, free[:2])
+    ):
+        raise InputError(
+            f"{table.where}: its first columns look like coordinates, and not like nodes; leave it "
+            "out, or name the two columns of an edge list with ends="
+        )
+    if "weight" in map(str.lower, names[first:second]):
+        raise _ambiguous(table, [(first, second)])
     if len(free) > _MOST_COLUMNS_OF_AN_EDGE and options.format is None:
+        refuse_other_shapes(table)
         raise _ambiguous(table, [(first, second)], is_grid=True)
+
+
+def _are_signed(table: Table, columns: Sequence[int]) -> bool:
+    """Whether each column has several small negative numbers."""
+    return all(len(set(filter(_COORDINATE.fullmatch, table.column(c)))) > 1 for c in columns)
 
 
 def _refuse_fractions(table: Table, ends: tuple[int, int], options: InputOptions) -> None:
     for column in ends:
         if table.kind(column) is Kind.FRACTION and options.ids is None:
+            if options.format is None:
+                refuse_other_shapes(table)
             cells = table.column(column)
             row = list(map(kind_of, cells)).index(Kind.FRACTION)
             raise InputError(
                 f"{table.where}: is neither a square matrix nor an edge list, since "
                 f"{table.name_head_cell(row, column)} is {cells[row]}, which is no node id. If it "
                 "is an edge list, mend that cell, name the nodes' columns with ends=, or pass "
-                f'ids="text" for such names. {_OTHER_READINGS}'
+                f'ids="text" for such names.{other_readings(table)}'
             )
 
 
@@ -145,6 +163,8 @@ def _confirm(table: Table, columns: list[int], options: InputOptions) -> None:
     # All columns of a matrix that lacks a row look alike, so there custom counts for nothing.
     is_grid = len(columns) > 3 and options.format is None
     if own_fit * (1 / _CUSTOM if is_grid else _CUSTOM) <= fits[rival]:
+        if is_grid:
+            refuse_other_shapes(table)
         raise _ambiguous(table, [first_two, rival], is_grid)
 
 
@@ -181,5 +201,5 @@ def _ambiguous(table: Table, readings: list[tuple[int, int]], is_grid: bool = Fa
     return InputError(
         f"{table.where}: nothing shows which two of its {table.width - table.n_added} columns are "
         f"the ends of an edge; name them, as in {choices}, and a column of weights with weight=."
-        + (f" {_OTHER_READINGS}" if is_grid else "")
+        + (other_readings(table) if is_grid else "")
     )

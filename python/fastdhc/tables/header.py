@@ -18,6 +18,7 @@ from fastdhc.tables.cells import (
 )
 
 _COLUMNS_JUDGED = 12  # further columns of a wide table add cost, and no evidence
+_FEWEST_OF_A_PATTERN = 10
 _LAST_ROWS = 5  # of the head, which are data even below many titles
 
 
@@ -103,7 +104,7 @@ class _Judge:
         if not self._fits(at):
             raise InputError(
                 f"{self._where}: line {self._rows[at].line} has {len(cells)} names for "
-                f"{self.width} columns; give each column a name, or remove the line"
+                f"{self.width} columns; give each column a name, even that of the row names"
             )
         width = min(len(cells), self.width)
         return Heading(at + 1, cells[:width], width)
@@ -134,7 +135,11 @@ class _Judge:
             return False
         if labels == cells[: len(labels)] and (self.width > 3 or is_word(cells[0])):
             return True
-        return all(map(is_word, cells)) and (counts(labels) or self._is_square_below(at, 1))
+        if not all(map(is_word, cells)):
+            return False
+        # The rows of a subset keep their numbers, which then stand before two columns of names.
+        is_subset = self._kinds_below(at)[:3] == [Kind.INTEGER, Kind.WORD, Kind.WORD]
+        return counts(labels) or is_subset or self._is_square_below(at, 1)
 
     def is_commented_header(self, comment: list[str]) -> bool:
         """Whether a comment names the columns, and the row below it does not."""
@@ -170,20 +175,29 @@ class _Judge:
     def _numbers_the_columns(self, at: int) -> bool | None:
         """Judge a row of numbers, which may start with a corner cell above the row labels."""
         cells, below, kinds = self._cells[at][: self.width], self._below(at), self._kinds_below(at)
+        if cells == ["", "0"] or any(map(vocabulary.names_an_index, filter(None, cells[:2]))):
+            return True  # a Series of pandas, or a frame that it has saved twice
         if self.width > 2 and (cells[0] == "" or is_word(cells[0])):
             return self._has_corner(at)
         if self.width > 2 and rises(cells) and self._is_square_below(at, 0):
             return self.width > 3 or is_symmetric(below)
-        if self.width > 3 and counts(cells[1:]) and self._labels_repeat(at):
-            return None  # a corner of 0, or the first row and column of a matrix
+        are_ids = counts(cells[1:]) or (self.width > _FEWEST_OF_A_PATTERN and rises(cells[1:]))
+        if self.width > 3 and are_ids and self._labels_repeat(at):
+            return None  # a corner of 0 or NaN, or the first row and column of a matrix
         if rises(cells) and self._options.timeseries and Kind.FRACTION in kinds:
             return True
         if cells != list(map(str, range(self.width))):  # as pandas calls unnamed columns
             return False
-        if Kind.WORD in kinds:
+        if Kind.WORD in kinds or (self._options.timeseries and self.width > 3):
             return True
-        is_unlike = self.width > 2 and all(kind_of(row[2]) is not Kind.INTEGER for row in below)
-        return None if is_unlike else False
+        return None if self.width > 3 or self._is_unlike_the_rest(at) else False
+
+    def _is_unlike_the_rest(self, at: int) -> bool:
+        """Whether the row 0, 1 or 0, 1, 2 stands out in the head. All rows are judged later."""
+        columns = list(zip(*self._below(at), strict=True))
+        if any(Kind.INTEGER not in map(kind_of, column) for column in columns):
+            return True
+        return self.width == 3 and len(columns[2]) > _FEWEST_OF_A_PATTERN and "2" not in columns[2]
 
     def _has_corner(self, at: int) -> bool | None:
         """Whether numbers name the columns, as the cells below the corner name the rows."""

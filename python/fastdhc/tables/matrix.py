@@ -17,6 +17,7 @@ from fastdhc.graphs.drafts import Columns, Matrices
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.timeseries import correlate
 from fastdhc.tables import vocabulary
+from fastdhc.tables.advice import other_readings, refuse_other_shapes
 from fastdhc.tables.cells import counts, is_word
 from fastdhc.tables.node_names import composed
 from fastdhc.tables.schema import MatrixSchema, SeriesSchema
@@ -40,12 +41,7 @@ def draft_matrix(table: Table, schema: MatrixSchema, options: InputOptions) -> M
             values, names = _by_name(table, values, row_names, column_names)
             lines = None
     if values.shape[0] != values.shape[1]:
-        raise InputError(
-            f"{table.where}: has {values.shape[0]} rows of {values.shape[1]} values, so it is no "
-            "square matrix; look for a missing row or column. For a time series, pass "
-            'timeseries="columns" or "rows", and for an edge list, name its nodes\' columns with '
-            "ends="
-        )
+        raise _not_square(table, values)
     return _draft(table, values, names, options, lines=lines, first_column=schema.values.start + 1)
 
 
@@ -63,6 +59,15 @@ def draft_series(table: Table, schema: SeriesSchema, options: InputOptions) -> M
     signals = values[:, is_signal] if options.timeseries == "columns" else values[:, is_signal].T
     stack = correlate(table.where, signals, options, from_objects(names) if names else None)
     return _draft(table, stack[0], names, options)
+
+
+def _not_square(table: Table, values: Array) -> InputError:
+    refuse_other_shapes(table)
+    return InputError(
+        f"{table.where}: has {values.shape[0]} rows of {values.shape[1]} values, so it is no "
+        f"square matrix.{other_readings(table)} If it is an edge list, name the two columns of "
+        "nodes with ends="
+    )
 
 
 def _are_clocks(columns: Array) -> Array:
@@ -119,8 +124,8 @@ def _draft(
 ) -> Matrices:
     if options.n_nodes not in (None, len(values)):
         raise InputError(
-            f"{table.where}: is a matrix of {len(values)} nodes, to which n_nodes= adds none; "
-            "drop n_nodes="
+            f"{table.where}: is a matrix of {len(values)} nodes, and n_nodes= only adds nodes "
+            "to an edge list; drop n_nodes="
         )
     columns = Columns(nodes={} if names is None else {"names": from_objects(names)})
     return Matrices(values[None], where=table.where, columns=columns, **place)
@@ -135,12 +140,7 @@ def _are_in_one_order(
     if options.format is None and _is_cross_table(rows, columns):
         return False
     if len(rows) != len(columns):
-        raise InputError(
-            f"{table.where}: has {len(rows)} rows of {len(columns)} values, so it is no square "
-            "matrix; look for a missing row or column, or for totals. If rows and columns are "
-            'different nodes, pass format="crosstab", and for a time series, timeseries="columns" '
-            'or "rows"'
-        )
+        raise _not_square(table, values)
     differing = [(a, b) for a, b in zip(rows, columns, strict=True) if _words(a) != _words(b)]
     if not differing or options.format == "matrix":
         return True

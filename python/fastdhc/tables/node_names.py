@@ -14,6 +14,7 @@ from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
 from fastdhc.graphs.options import InputOptions
 from fastdhc.tables.cells import Kind, kind_of
+from fastdhc.tables.edge_data import MULTILINE_ADVICE, is_edge_data
 from fastdhc.tables.table import Table
 
 MISSING = -1  # the code of an end that nan="drop" leaves out
@@ -82,10 +83,16 @@ def _refuse_markup(table: Table, ends: tuple[int, int]) -> None:
     """A rule below a header, or the brackets of a printed pair, would pass for parts of names."""
     for row, cells in enumerate(table.head[:2]):
         first, second = (cells[end] for end in sorted(ends))
-        if _RULE.fullmatch(first) or (_OPENED.fullmatch(first) and _CLOSED.fullmatch(second)):
+        if _RULE.fullmatch(first) or (_OPENED.fullmatch(first) and _CLOSED.match(second)):
             raise InputError(
                 f"{table.where}: {table.name_head_cell(row, min(ends))}: {first[:40]!r} looks like "
-                'part of a printout; save the plain table, or pass ids="text" if it is a name'
+                "part of a printout; save the plain table, with tabs between names that hold "
+                'commas or spaces, or pass ids="text" if it is a whole name'
+            )
+        if is_edge_data(second):
+            raise InputError(
+                f"{table.where}: {table.name_head_cell(row, max(ends))}: {second[:40]!r} "
+                f"{MULTILINE_ADVICE}"
             )
 
 

@@ -13,6 +13,7 @@ from fastdhc._util.errors import InputError
 from fastdhc.graphs.options import InputOptions
 from fastdhc.graphs.weights import choose_weight, no_weights_error
 from fastdhc.tables import vocabulary
+from fastdhc.tables.advice import has_names_on_both_axes
 from fastdhc.tables.cells import NUMBERS, Kind, is_symmetric, rises, whole_number
 from fastdhc.tables.ends import find_ends
 from fastdhc.tables.table import Table
@@ -67,8 +68,10 @@ def _choose(table: Table, options: InputOptions) -> Schema:
         return MoleculeSchema(table.position(options.smiles, "smiles"))
     if options.timeseries:
         return _series(table, options)
-    if options.format in ("matrix", "crosstab"):
-        return next(_matrices(table), None) or _any_grid(table, options)
+    if options.format == "matrix":
+        return next(_matrices(table), None) or _any_matrix(table)
+    if options.format == "crosstab":
+        return _any_crosstab(table)
     if options.format == "edgelist" or options.ends is not None or options.by is not None:
         return _edges(table, options)
 
@@ -114,6 +117,8 @@ def _matrices(table: Table) -> Iterator[MatrixSchema]:
     if len(table.head) > table.width:
         return
     whole, filled = range(table.width), _filled_columns(table)
+    if matrix := _behind_several_labels(table, filled):
+        yield matrix
     # A triangle has an empty column of its own, but others come from stray delimiters.
     for columns in dict.fromkeys([whole, whole[: filled.stop], filled]):
         if not columns:
@@ -127,6 +132,23 @@ def _matrices(table: Table) -> Iterator[MatrixSchema]:
         needs_no_count = len(values) >= _SURELY_A_MATRIX and filled == whole
         if values and is_numeric and (needs_no_count or table.has_rows(len(values))):
             yield MatrixSchema(first if is_labelled else None, values)
+
+
+def _behind_several_labels(table: Table, columns: range) -> MatrixSchema | None:
+    """Find a square behind an index and names, or names and groups. The header repeats one."""
+    labels = _leading_labels(table, columns)
+    values = columns[len(labels) :]
+    if len(labels) < 2 or len(values) < 3 or table.header is None:
+        return None
+    for column in reversed(labels):
+        if set(table.column(column)) <= set(table.header[values.start :]):
+            return MatrixSchema(column, values) if table.has_rows(len(values)) else None
+    return None
+
+
+def _leading_labels(table: Table, columns: Sequence[int]) -> list[int]:
+    """Return the columns of words, and of an index, that stand in front."""
+    return list(takewhile(lambda column: _has_labels(table, column), columns))
 
 
 def _filled_columns(table: Table) -> range:
@@ -173,12 +195,22 @@ def _crosstab(table: Table) -> MatrixSchema | None:
     return grid if is_numeric and _axes_share_names(table, grid) else None
 
 
-def _any_grid(table: Table, options: InputOptions) -> MatrixSchema:
+def _any_matrix(table: Table) -> MatrixSchema:
     """Take a table for the matrix that it is said to be, so that its first fault is reported."""
     columns = _filled_columns(table) or range(table.width)
-    if columns and (options.format == "crosstab" or _has_labels(table, columns[0])):
+    if columns and _has_labels(table, columns[0]):
         return MatrixSchema(columns[0], columns[1:])
     return MatrixSchema(None, columns)
+
+
+def _any_crosstab(table: Table) -> MatrixSchema:
+    columns = _filled_columns(table)
+    if not columns or not has_names_on_both_axes(table, columns[0]):
+        raise InputError(
+            f'{table.where}: format="crosstab" needs a header that names the columns, and a first '
+            "column that names the rows; add them, with a name of its own for each node"
+        )
+    return MatrixSchema(columns[0], columns[1:])
 
 
 def _could_be_edges(table: Table, matrix: MatrixSchema) -> bool:
@@ -198,9 +230,8 @@ def _series(table: Table, options: InputOptions) -> SeriesSchema:
     columns = _filled_columns(table)
     if not table.head or not columns:
         raise InputError(f"{table.where}: holds no signal; leave it out")
-    # Columns of words, and an index, stand in front. The last of them names the rows.
-    n_labels = len(list(takewhile(lambda column: _has_labels(table, column), columns)))
-    return SeriesSchema(columns[n_labels - 1] if n_labels else None, columns[n_labels:])
+    labels = _leading_labels(table, columns)  # of which the last names the rows
+    return SeriesSchema(labels[-1] if labels else None, columns[len(labels) :])
 
 
 def _edges(table: Table, options: InputOptions) -> EdgeSchema:
@@ -208,7 +239,7 @@ def _edges(table: Table, options: InputOptions) -> EdgeSchema:
     free = list(_filled_columns(table) if table.head else range(table.width))
     if table.has_edge_data:
         free.pop()
-    if len(free) > 2 and table.header and vocabulary.names_an_index(table.header[free[0]]):
+    while len(free) > 2 and table.header and vocabulary.names_an_index(table.header[free[0]]):
         del free[0]
 
     graph = None

@@ -91,7 +91,8 @@ class Table(ABC):
         if self.column_names:
             choices = f"one of {self.column_names[self.n_added : _MAX_LISTED]}, or {choices}"
         raise InputError(
-            f"{self.where}: has no one column {wanted!r}; for {option}=, give {choices}"
+            f"{self.where}: has no column, or several, called {wanted!r}; for {option}=, give "
+            f"{choices}"
         )
 
     def roles(self, chosen: dict[int, Role], others: Role = Role.SKIP) -> list[Role]:

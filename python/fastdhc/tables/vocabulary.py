@@ -35,7 +35,8 @@ _GRAPH_COLUMN = re.compile(
 _NODE_KEY = re.compile(r"id|name|(?:node|vertex)(?:[\W_]*(?:id|name))?", re.IGNORECASE)
 _OTHER_NODE = re.compile(r"parent|neighbo|friend|partner|id$", re.IGNORECASE)
 _PLAIN_SMILES = re.compile(r"(?:(?:canonical|isomeric|cx)[\W_]*)?smiles", re.IGNORECASE)
-_INDEX_COLUMN = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__")  # pandas, readr and Parquet
+# As pandas, readr and Parquet call an index that was saved as a column.
+_INDEX_COLUMN = re.compile(r"|Unnamed: 0(?:\.\d+)?|\.\.\.1|__index_level_0__")
 _TIME_COLUMN = re.compile(r"time(?:[\W_]*(?:point|stamp|\(?m?s\)?))?|volume|frame", re.I)
 
 
@@ -99,6 +100,15 @@ def names_smiles(name: str) -> bool:
 def lists_nodes(first: str, second: str) -> bool:
     """Whether two columns are called as those of a table of nodes are, such as Id and Label."""
     return bool(_NODE_KEY.fullmatch(first)) and not _OTHER_NODE.search(second)
+
+
+def names_edges(header: Sequence[str]) -> bool:
+    """Whether a header has words for two nodes, such as source and target, or id and parent."""
+    return bool(named_pairs(header) or any(map(_OTHER_NODE.search, header[1:2])))
+
+
+def names_coordinates(header: Sequence[str]) -> bool:
+    return [name.lower() for name in header[:3]] == ["x", "y", "z"]
 
 
 def names_an_index(name: str) -> bool:

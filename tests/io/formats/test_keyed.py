@@ -92,7 +92,7 @@ def test_gexf_attributes(read_text, links):
     text = gexf(edges, attributes=attributes)
     batch = read_text("a.gexf", text, weighted=True, weight="calls")
     assert links(batch) == {("a", "b"): 2, ("b", "c"): 5}
-    with pytest.raises(InputError, match="not one real number an edge"):
+    with pytest.raises(InputError, match="one real number for each edge"):
         read_text("a.gexf", text, weighted=True)
 
 

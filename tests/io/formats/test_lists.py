@@ -47,3 +47,12 @@ def test_names_may_start_as_comments_do(read_text, links):
 def test_refusals(read_text, name, text, options, message):
     with pytest.raises(InputError, match=message):
         read_text(name, text, **options)
+
+
+def test_names_with_spaces_are_not_cut_in_a_file_of_networkx(tmp_path):
+    graph = nx.Graph([("New York", "Rome"), ("Rome", "San Jose")])
+    nx.write_adjlist(graph, tmp_path / "g.adjlist")
+    with pytest.raises(InputError, match="'York' starts no line"):
+        read(tmp_path / "g.adjlist")
+    nx.write_adjlist(graph, tmp_path / "g.adjlist", delimiter="\t")
+    assert read(tmp_path / "g.adjlist", delimiter="\t").node_names.tolist() == list(graph)

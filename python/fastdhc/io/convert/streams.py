@@ -22,7 +22,8 @@ from fastdhc.io.formats.grids import Grid
 from fastdhc.io.formats.table import as_edge_list
 from fastdhc.io.parsing import ParsedTable
 from fastdhc.io.source import Source
-from fastdhc.tables.edge_list import draft_edges, refuse_line_of_counts, with_isolated
+from fastdhc.tables.edge_list import draft_edges, with_isolated
+from fastdhc.tables.lookalikes import refuse_line_of_counts, refuse_lookalikes
 from fastdhc.tables.schema import EdgeSchema, recognise
 
 BLOCK_BYTES = 1 << 25
@@ -98,6 +99,8 @@ class _TableStream(EdgeStream):
             parsed = table.parse(text, self._schema.roles)
             if parsed.n_rows == 0:
                 continue
+            if n_rows == 0:
+                refuse_lookalikes(table, parsed, self._schema, self._options)
             draft = self._draft(parsed, is_first=n_rows == 0)
             weights = draft.columns.edges.get("weights")
             if weights is not None:

@@ -54,8 +54,8 @@ def find_decimal_mark(where: str, rows: Sequence[Sequence[str]], delimiter: str)
     doubtful = list(filter(_THOUSANDS.fullmatch, with_point))
     if doubtful and (has_commas or len(doubtful) == len(with_point)):
         raise InputError(
-            f"{where}: the point in {doubtful[0]} could be a decimal mark, or part thousands; pass "
-            'decimal="." if it is a decimal mark, and else save without thousands separators'
+            f"{where}: the point in {doubtful[0]} could be a decimal mark, or separate thousands; "
+            'pass decimal="." if it is a decimal mark, or else save without thousands separators'
         )
     return ","
 

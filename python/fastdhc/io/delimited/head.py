@@ -40,7 +40,7 @@ def read_head(source: Source, marks: str) -> Head:
         wanted *= 4
         if wanted > _MAX_HEAD_BYTES:
             raise InputError(
-                f"{source.label}: its first {len(text) >> 20} MB hold hardly a line, so it is no "
+                f"{source.label}: its first {len(text) >> 20} MB hold too few lines, so it is no "
                 "table; leave it out, or check its line ends"
             )
         text = source.read_start(wanted)

@@ -75,14 +75,14 @@ def _split_head(text: LazyText, options: InputOptions) -> tuple[Dialect, list[Ro
     lines = text.head.lines
     texts = [line.text for line in lines]
     ends_in_dicts = bool(texts) and all(map(EDGE_DATA.search, texts[-2:]))
-    if ends_in_dicts:
-        texts = [EDGE_DATA.sub("data", line) for line in texts]
-    delimiter = options.delimiter or find_delimiter(text.where, texts)
+    plain = [EDGE_DATA.sub("data", line) for line in texts] if ends_in_dicts else texts
+    delimiter = options.delimiter or find_delimiter(text.where, plain)
     dialect = Dialect(delimiter, ",", comment_marks(options))
-    rows = list(map(Row, [line.number for line in lines], split_rows(texts, dialect)))
-    if ends_in_dicts and len(rows[-1].cells) > 2:
+    has_edge_data = ends_in_dicts and len(split_row(plain[-1], dialect)) > 2
+    cells = split_rows(plain if has_edge_data else texts, dialect)
+    if has_edge_data:
         dialect = dialect._replace(rest=Rest.JOIN)
-    return dialect, rows
+    return dialect, list(map(Row, [line.number for line in lines], cells))
 
 
 def _comment_above(head: Head, dialect: Dialect) -> list[str] | None:

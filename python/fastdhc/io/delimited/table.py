@@ -12,11 +12,20 @@ from fastdhc.io.delimited.blocks import TextBlock
 from fastdhc.io.delimited.head import cut_head, read_head
 from fastdhc.io.delimited.layout import TextLookahead, comment_marks, find_layout
 from fastdhc.io.delimited.text import LazyText
-from fastdhc.io.parsing import FaultKind, ParsedTable, ParseError, Role, parse_table, split_row
+from fastdhc.io.parsing import (
+    Fault,
+    FaultKind,
+    ParsedTable,
+    ParseError,
+    Role,
+    parse_table,
+    split_row,
+    split_rows,
+)
 from fastdhc.io.source import Source
+from fastdhc.tables.cells import Kind, kind_of
 from fastdhc.tables.table import Table
 
-_WIDEST_LIST = 31  # wider rows of unequal length are more likely a damaged matrix
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 
 
@@ -65,12 +74,9 @@ class TextTable(Table):
                 self.where, block.text, self.dialect, roles, self._options, block.first_line
             )
         except ParseError as error:
-            if error.fault.kind != FaultKind.RAGGED or self.header or self.width > _WIDEST_LIST:
+            if error.fault.kind != FaultKind.RAGGED or self.header:
                 raise
-            raise InputError(
-                f"{error}. If each line lists a node and its neighbours, give the file the "
-                "extension .adjlist (.graph for METIS); if only some edges have a weight, .ncol"
-            ) from error
+            raise InputError(f"{error}{self._advice_on_ragged_rows(error.fault)}") from error
 
     def blocks(self, n_bytes: int) -> Iterator[TextBlock]:
         """Yield the body in blocks of about that size, without ever holding all of it."""
@@ -110,3 +116,23 @@ class TextTable(Table):
 
     def name_head_cell(self, row: int, column: int) -> str:
         return f"line {self._layout.head[row].line}, column {column + 1}"
+
+    def _advice_on_ragged_rows(self, fault: Fault) -> str:
+        """Name the format whose rows are of unequal length as these are, if there is one."""
+        first, *lines = self._text.head.lines  # of which the first may be a header, or hold counts
+        rows = split_rows([line.text for line in lines], self.dialect)
+        lengths = set(map(len, rows))
+        if fault.line > first.number:
+            lengths |= {fault.n_cells, self.width}
+        # A list of neighbours names each once, unlike the rows of a damaged or a triangular matrix.
+        are_lists = all(len(set(row[1:])) == len(row[1:]) for row in rows)
+        are_lists &= Kind.FRACTION not in {kind_of(cell) for row in rows for cell in row}
+        advice = ""
+        if lengths == {2, 3} and len(split_row(first.text, self.dialect)) <= 3:
+            advice += ". If only some edges have a weight, give the file the extension .ncol"
+        if are_lists and len(lengths) > 1 and max(lengths) > 2:
+            advice += (
+                ". If each line lists a node and its neighbours, give the file the extension "
+                ".adjlist, or .graph if it is in the format of METIS"
+            )
+        return advice

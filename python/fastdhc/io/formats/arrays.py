@@ -141,7 +141,7 @@ def draft_array(
                 f"{origin.name_graph(0)}: has shape {array.shape}, which is no table of edges; "
                 "drop format=, ends= and by="
             )
-        draft = draft_table(ColumnTable.of_array(origin.where, array), options)
+        draft = draft_table(ColumnTable.of_array(origin.where, array, options), options)
         draft.first_graph += origin.first_graph or 0
         draft.columns.graphs |= origin.columns().graphs
         return iter([draft])

@@ -18,7 +18,7 @@ def _foreign(name: str, remedy: str, extensions: str, signature: bytes = b"") ->
 
 _GEPHI = "open it in Gephi, and export it as GraphML"
 _EDGES = "save its edges as a table with the columns source and target"
-_UNPACK = "unpack it, and name what it holds"
+_UNPACK = "unpack it, and give the path of what it holds"
 _LOAD = "load it with {}, and give the graphs to fastdhc.as_batch"
 _LEAVE = "leave it out"
 _C_COMMENTS = rb"(?:\s|//[^\n]*|#[^\n]*|/\*(?s:.*?)\*/)*+"
@@ -103,7 +103,7 @@ FOREIGN = (
     _foreign("a saved model", "open it with fastdhc.load", ".safetensors"),
     # Wrappers
     _foreign("a tar archive", _UNPACK, ".tar .tgz .tbz2 .txz", rb"(?s).{257}ustar[\0 ]"),
-    _foreign("a zip file", "name it by itself, with the extension .zip", ".zip"),
+    _foreign("a zip file", "give its own path, which must end in .zip", ".zip"),
     _foreign(
         "compressed by Zstandard, LZ4, 7-Zip or RAR",
         _UNPACK,

@@ -48,8 +48,8 @@ class Graph6Part(NamedTuple):
             return InputError(f"{place}: is incremental sparse6; convert it with nauty's copyg -s")
         if start.startswith("&") != directed:
             return InputError(
-                f"{place}: {start!r} is not of the kind before it; keep digraph6 in a file of "
-                "its own"
+                f"{place}: {start!r} is of another kind than the lines before it; keep digraph6 "
+                "in a file of its own"
             )
         return InputError(
             f"{place}: {start!r} is not graph6, sparse6 or digraph6, or is cut short; mend or "

@@ -44,7 +44,9 @@ def read_mapped(source: Source, options: InputOptions) -> Iterator[Draft]:
         if (source.path / name).exists():
             column = _read_json(source, name) if name == TEXT_NAMES_FILE else mapped(name)
             if column.shape != (len(indptr) - 1,):
-                raise InputError(f"{source.label}: {name} is not one value a node; remove it")
+                raise InputError(
+                    f"{source.label}: {name} does not have one value for each node; remove it"
+                )
             draft.columns.nodes[key] = column
     yield draft
 

@@ -181,5 +181,6 @@ def _sparse(source: Source, members: dict[str, Array], options: InputOptions) ->
 def _refuse_own_output(source: Source) -> None:
     if is_result(source.path):
         raise NotAGraphError(
-            f"{source.label}: is a result, as {names_file_of(source.path).name} shows; leave it out"
+            f"{source.label}: is a result of fastdhc's, as {names_file_of(source.path).name} "
+            "shows; leave it out"
         )

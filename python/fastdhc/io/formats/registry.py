@@ -11,8 +11,10 @@ from fastdhc.graphs.drafts import Draft
 from fastdhc.graphs.options import InputOptions
 from fastdhc.io.formats import (
     adjlist,
+    afni,
     cifti,
     dimacs,
+    dsi_studio,
     gexf,
     gml,
     graph6,
@@ -115,6 +117,8 @@ FILE_FORMATS = (
     _format("NumPy", numpy_files.read_npz, _OF_VARIABLES, ".npz", numpy_files.NPZ_SIGNATURE),
     _format("MATLAB", matlab.read_matlab, _OF_VARIABLES, ".mat", matlab.SIGNATURE),
     _format("CIFTI", cifti.read_cifti, "timeseries", ".pconn.nii .ptseries.nii", cifti.SIGNATURE),
+    _format("AFNI's matrices", afni.read_afni, "variable", ".netcc", afni.SIGNATURE),
+    _format("a connectogram", dsi_studio.read_connectogram, "", "", dsi_studio.SIGNATURE),
     _format("Matrix Market", matrix_market.read_matrix_market, "", ".mtx", matrix_market.SIGNATURE),
     _format("GraphML", graphml.read_graphml, _OF_KEYS, ".graphml", graphml.SIGNATURE),
     _format("GEXF", gexf.read_gexf, _OF_KEYS, ".gexf", gexf.SIGNATURE),
@@ -163,7 +167,10 @@ def recognise(source: Source) -> tuple[Format, bytes]:
     stem, extension = split_extension(source.path.name)
     promised = _BY_EXTENSION.get(extension)
     if source.in_folder and _NOTES.fullmatch(stem):
-        raise NotAGraphError(f"{source.label}: is called like a note; name it, if it is a graph")
+        raise NotAGraphError(
+            f"{source.label}: has the name of a README or other notes; if it is a graph, give "
+            "its own path"
+        )
     try:
         start = _read_start(source)
     except InputError as error:

@@ -21,7 +21,7 @@ def read_sif(source: Source, options: InputOptions) -> Iterator[Draft]:
     where, text = source.label, source.read()
     if _TABLE_HEADER.match(text):
         raise InputError(
-            f"{where}: starts with a header, which SIF has not; give it the extension .tsv, and "
+            f"{where}: starts with a header, and SIF has none; give it the extension .tsv, and "
             "name the two columns of nodes with ends="
         )
     # The format's own rule: names may hold spaces only in a file that has tabs.
