@@ -176,3 +176,22 @@ def test_refusals(read_text, name, text, message):
 def test_cytoscape_from_networkx(read_text, links, graph):
     found = read_text("g.json", json.dumps(nx.cytoscape_data(graph)))
     assert set(links(found)) == {tuple(sorted(map(str, edge))) for edge in graph.edges}
+
+
+def test_gml_edges_may_change_their_form_anywhere(read_text, links):
+    forms = {
+        4100: "edge [ target {1} source {0} weight {2} ]",
+        8300: 'edge [ source {0} target {1} label "a ] b" weight {2} ]',
+        8301: "edge [source {0} target {1} weight {2}]",
+        8400: "edge [ source {0} # weight 0 ]\n target {1} weight {2} ]",
+        8500: "edge [ source {0} target {1} graphics [ weight 0 ] weight {2} ]",
+        8600: "edge [ source {0} target {1} ]",
+    }
+    usual = "edge [ source {0} target {1} weight {2} ]"
+    edges = [forms.get(k, usual).format(k, k + 1, k + 0.5) for k in range(9000)]
+    nodes = [f"node [ id {k} ]" for k in range(9001)]
+    text = "\n".join(["graph [", *nodes, *edges, "]"])
+    batch = read_text("g.gml", text, weighted=True, nan="drop")
+    assert links(batch) == {
+        tuple(sorted([str(k), str(k + 1)])): k + 0.5 for k in range(9000) if k != 8600
+    }

@@ -18,6 +18,9 @@ SIGNATURE = rb'(?:\s|#[^\r\n]*|(?:Creator|Version)\s+(?:"[^"]*"|\S+))*+graph\s*\
 _TOKEN = re.compile(
     r'(?:\s+|#[^\r\n]*)*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*"|[^\s\[\]"]+)|(.)|\Z)'
 )
+# Edges without strings, comments or lists inside, so that blanks alone separate their parts.
+_PLAIN_EDGES = re.compile(r'(?:\s*+edge\s++\[\s[^\[\]"#]*+\]){1,4096}+')
+_KEY = re.compile(r"[A-Za-z_][\w.-]*")
 _INTEGER = re.compile(r"[+-]?\d{1,100}")
 _LIST_MARK = '"_networkx_list_start"'
 
@@ -38,9 +41,10 @@ def read_gml(source: Source, options: InputOptions) -> Iterator[Draft]:
 class _Parser:
     def __init__(self, where: str, text: str) -> None:
         self._where, self._text, self._tokens = where, text, _TOKEN.finditer(text)
+        self._tried_until = 0  # the end of the last edges that were tried in bulk
 
     def graphs(self) -> Iterator[KeyedGraph]:
-        for token in self._tokens:
+        while token := next(self._tokens, None):
             key, value, other = token.groups()
             if other:
                 raise self._fault(token)
@@ -52,8 +56,10 @@ class _Parser:
     def _graph(self) -> KeyedGraph:
         graph = KeyedGraph(Meaning.EDGES)
         ids: list[Hashable] = []
-        for token in self._tokens:
+        while token := next(self._tokens, None):
             key, value, other = token.groups()
+            if key == "edge" and self._take_edges_in_bulk(graph, token.start(1)):
+                continue
             if value == "[":
                 record = self._record()
                 try:
@@ -74,6 +80,21 @@ class _Parser:
             elif key is None:
                 raise self._fault(token)
         raise AssertionError("the end of the text is a token")
+
+    def _take_edges_in_bulk(self, graph: KeyedGraph, start: int) -> bool:
+        """Take the edges from here on by slices, if all have the same keys in the same order."""
+        run = _PLAIN_EDGES.match(self._text, start) if start >= self._tried_until else None
+        if run is None:
+            return False
+        self._tried_until = run.end()
+        columns = _columns_of(run[0])
+        if not {"source", "target"} <= columns.keys():
+            return False
+        first = graph.add_edges(columns.pop("source"), columns.pop("target"))
+        for key, written in columns.items():
+            graph.edges.set_from(key, first, map(_value, written))
+        self._tokens = _TOKEN.finditer(self._text, run.end())
+        return True
 
     def _record(self) -> dict[str, Any]:
         """Return the values up to the closing bracket, as written, without lists inside."""
@@ -104,6 +125,19 @@ class _Parser:
         line = self._text.count("\n", 0, start) + 1
         cause = cause or f"{self._text[start : start + 20]!r} is not a key with a value"
         return InputError(f"{self._where}: line {line}: {cause}; mend it")
+
+
+def _columns_of(records: str) -> dict[str, list[str]]:
+    """Return each key's values as written, or nothing unless the records are all of one form."""
+    words, n_records = records.split(), records.count("]")
+    width = len(words) // n_records
+    keys = words[2 : width - 1 : 2]
+    if width % 2 == 0 or len(set(keys)) < len(keys) or not all(map(_KEY.fullmatch, keys)):
+        return {}
+    places = {0: "edge", width - 1: "]"} | {2 + 2 * at: key for at, key in enumerate(keys)}
+    if any(words[place::width] != [word] * n_records for place, word in places.items()):
+        return {}
+    return {key: words[3 + 2 * at :: width] for at, key in enumerate(keys)}
 
 
 def _keep(values: Values, index: int, record: dict[str, Any]) -> None:

@@ -4,8 +4,8 @@ import html
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-from itertools import count
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,11 @@ class Values:
         else:
             column.extend([None] * (index + 1 - len(column)))
             column[index] = value
+
+    def set_from(self, key: str, first: int, values: Iterable[Any]) -> None:
+        """Set the values of new nodes or edges, from that index on."""
+        column = self.columns[key]
+        column.extend(chain([None] * (first - len(column)), values))
 
     def add(self, key: str, index: int, value: Any) -> None:
         """Set a value. One that comes again makes a list."""
@@ -78,6 +83,13 @@ class KeyedGraph:
         if is_arc is not None and is_arc != (self.meaning is Meaning.ARCS):
             self.contrary.append(index)
         return index
+
+    def add_edges(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> int:
+        """Add many edges, and return the index of the first."""
+        first = len(self.ends) >> 1
+        ids = chain.from_iterable(zip(sources, targets, strict=True))
+        self.ends.extend(map(self.position.__getitem__, ids))
+        return first
 
     def check_declared(self, where: str, ids: list[Hashable]) -> None:
         """Refuse an id that two nodes have, or that only an edge mentions."""
