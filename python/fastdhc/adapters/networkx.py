@@ -68,15 +68,17 @@ def _list_edges(graphs: Sequence[Any], options: InputOptions, origin: Origin) ->
 
 
 def _node_columns(graphs: Sequence[Any], options: InputOptions, origin: Origin) -> dict[str, Array]:
+    names = from_objects(list(chain.from_iterable(graphs)))
     everyone = list(chain.from_iterable(graph._node.values() for graph in graphs))
+    if not any(everyone) and options.node_label is None and options.node_attributes is None:
+        return {"names": names}
     key_sets = set(map(tuple, everyone))
     if len(key_sets) == 1 and not has_attributes(keys := key_sets.pop(), options):
         # All nodes have the same keys, so that each graph alone would make this same choice.
         found = find_node_columns(origin.name_graph(0), keys, partial(_values, everyone), options)
     else:
         found = _columns_by_graph(graphs, options, origin)
-    found["names"] = from_objects(list(chain.from_iterable(graphs)))
-    return found
+    return found | {"names": names}
 
 
 def _columns_by_graph(
