@@ -68,10 +68,11 @@ def _refuse_numbered_header(
     if lines is None or lines.line_of(0) != 1 or ids.dtype == object:
         return
     others = ids[codes[:, 1:_ROWS_JUDGED]]
+    reason = _why_no_edge(others)
+    if reason is None:
+        return
     is_repeated = _has_arc(others, 0, 1) or (_has_arc(others, 1, 0) and not options.directed)
-    if is_repeated and not options.uses_weights:
-        return  # both readings give the same graph
-    if reason := _why_no_edge(others):
+    if options.uses_weights or not is_repeated:  # or else both readings give the same graph
         raise InputError(
             f"{table.where}: line 1 could be an edge between the nodes 0 and 1, or the header that "
             f"pandas writes above unnamed columns, since {reason}; pass header=False for an edge, "
@@ -85,11 +86,13 @@ def _why_no_edge(others: Array) -> str | None:
     A real list starts with it because the rows are sorted or the nodes numbered as they come, and
     because nodes with close ids tend to be linked.
     """
-    lower, higher = others.min(axis=0), others.max(axis=0)
-    if lower.min() > 2:
-        return "the other rows have none of the nodes 0, 1 and 2"
     if _lists_both_directions(others) and not _has_arc(others, 1, 0):
         return "each other edge is listed in both directions"
+    if others[:, 0].tolist() == [0, 2]:
+        return None  # the commonest case
+    lower, higher = np.minimum(*others), np.maximum(*others)
+    if lower.min() > 2:
+        return "the other rows have none of the nodes 0, 1 and 2"
     if len(lower) < _FEWEST_ROWS_OF_A_PATTERN:
         return None
     if lower[0] > 2:
