@@ -25,7 +25,7 @@ endif()
 set(PYBIND11_FINDPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core ${binding_sources})
-target_link_libraries(_core PRIVATE kernels)
+target_link_libraries(_core PRIVATE kernels ${CMAKE_DL_LIBS})
 target_compile_definitions(
   _core PRIVATE FASTDHC_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 install(TARGETS _core DESTINATION fastdhc/_backends)

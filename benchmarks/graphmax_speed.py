@@ -12,24 +12,32 @@ import torch
 import fastdhc
 from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
 from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures
+from fastdhc.graphmax.adam import Adam
+from fastdhc.graphmax.normalization import without_running_statistics
 
 BATCH_SIZE = fastdhc.GraPHmax().batch_size
+OURS = {
+    "default": ("auto", True),
+    "default, a row for each node": ("auto", False),
+    "fused": ("fused", True),
+    "torch-scatter": ("torch_scatter", True),
+}
 
 
 def make_epoch(encoded, load, device, hierarchy=None):
+    """Return an epoch as `fit` runs it, with new batches each time."""
     network = GraPHmaxNetwork(encoded.width)
     network.hierarchy = hierarchy or network.hierarchy
-    optimizer = torch.optim.Adam(network.to(device).parameters(), fused=True)
+    optimizer = Adam(network.to(device).parameters(), fastdhc.GraPHmax().learning_rate)
     rng = np.random.default_rng(0)
     summaries = torch.rand(len(encoded), encoded.width, device=device)
-    batches = np.array_split(rng.permutation(len(encoded)), -(-len(encoded) // BATCH_SIZE))
+    n_batches = -(-len(encoded) // BATCH_SIZE)
 
     def epoch():
-        for positions in batches:
-            optimizer.zero_grad()
-            loss = network.loss(load(positions), summaries[positions], rng)
-            loss.backward()
-            optimizer.step()
+        with without_running_statistics(network):
+            for positions in np.array_split(rng.permutation(len(encoded)), n_batches):
+                loss = network.loss(load(positions), summaries[positions], rng)
+                optimizer.descend(loss)
         loss.item()  # waits for the device
 
     return epoch
@@ -38,15 +46,14 @@ def make_epoch(encoded, load, device, hierarchy=None):
 def print_epochs(sets, device):
     from benchmarks import pyg_model
 
-    ours = "fused", "torch-scatter", "fused, a row for each node"
     peers = "PyG, `edge_index`", "PyG, sparse CSR", "PyG, dense"
-    print_header("epoch", *ours, *peers, "gain over the fastest PyG")
+    print_header("epoch", *OURS, *peers, "gain over the fastest PyG")
     for name in sets:
         graphs = fastdhc.datasets.load(name)
         encoded = NodeFeatures.learn(graphs).encode(graphs)
         epochs = [
             make_epoch(encoded, partial(load_ours, encoded, device, way, share_rows), device)
-            for way, share_rows in [("fused", True), ("torch_scatter", True), ("fused", False)]
+            for way, share_rows in OURS.values()
         ]
         load = partial(load_theirs, pyg_model.loader(encoded), device)
         epochs += [
@@ -54,7 +61,7 @@ def print_epochs(sets, device):
             for way in pyg_model.WAYS
         ]
         seconds = best_of_each(epochs)
-        print_row(name, *map(duration, seconds), ratio(min(seconds[len(ours) :]) / seconds[0]))
+        print_row(name, *map(duration, seconds), ratio(min(seconds[len(OURS) :]) / seconds[0]))
 
 
 def load_ours(encoded, device, aggregation, share_rows, positions):

@@ -11,6 +11,7 @@ from torch_geometric.nn import DenseGINConv, GINConv, SimpleConv, global_add_poo
 from torch_geometric.utils import to_dense_adj, to_dense_batch, to_torch_csr_tensor
 
 from fastdhc.graphmax.hierarchy import Levels
+from fastdhc.graphmax.minibatch import sample_nodes
 from fastdhc.graphs.csr import rows_of
 
 WAYS = "edge_index", "csr", "dense"
@@ -101,11 +102,7 @@ def loader(encoded):
 
     def collate(positions):
         batch = Batch.from_data_list([items[position] for position in positions])
-        batch.sample_nodes = partial(_sample_nodes, batch.ptr.numpy()[:, None])
+        batch.sample_nodes = partial(sample_nodes, batch.ptr.numpy())
         return batch
 
     return collate
-
-
-def _sample_nodes(offsets, count, rng):
-    return rng.integers(offsets[:-1], offsets[1:], (len(offsets) - 1, count))

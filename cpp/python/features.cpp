@@ -1,5 +1,6 @@
 // Binds refining and counting. fastdhc/_backends/interface/features.py describes the methods.
 #include "features/count.hpp"
+#include "features/quotient.hpp"
 #include "features/refine.hpp"
 #include "features/rings.hpp"
 #include "python/arrays.hpp"
@@ -37,6 +38,17 @@ Array<colour_t> colours(const Backend& backend, const py::tuple& csr, const py::
   backend.run(n_threads, report,
               [&](const Settings& settings) { refine(batch, settings, starts, n_rounds, out); });
   return result;
+}
+
+py::tuple quotient(const Backend& backend, const py::tuple& csr, py::handle given) {
+  const Batch batch = view_batch(csr);
+  const auto colours = view<colour_t>(given);
+  if (std::ssize(colours) != batch.n_nodes()) throw py::value_error("expected a colour a node");
+  Quotient found = backend.run(1, [&](const Settings&) { return quotient_by(batch, colours); });
+  return py::make_tuple(hand_over(std::move(found.class_of)),
+                        hand_over(std::move(found.first_nodes)), hand_over(std::move(found.sizes)),
+                        hand_over(std::move(found.offsets)),
+                        hand_over(std::move(found.neighbours)));
 }
 
 Array<index_t> rings(const Backend& backend, const py::tuple& csr, int n_threads,
@@ -79,6 +91,7 @@ py::tuple count(const Backend& backend, const py::tuple& csr, const py::tuple& g
 
 void bind_features(BackendClass& backend) {
   backend.def("refine", &colours)
+      .def("quotient", &quotient)
       .def("ring_degrees", &rings)
       .def("census", &census)
       .def("count_types", &count);

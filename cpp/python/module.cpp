@@ -7,6 +7,7 @@ namespace fastdhc {
 
 void bind_features(BackendClass& backend);
 void bind_graph(py::module_& module, BackendClass& backend);
+void bind_layers(BackendClass& backend);
 void bind_parse(py::module_& module, BackendClass& backend);
 void bind_rounds(BackendClass& backend);
 void bind_write(BackendClass& backend);
@@ -48,6 +49,7 @@ PYBIND11_MODULE(_core, module) {
   backend.def(py::init(&make_backend), py::arg("isa"), py::arg("kernel") = "automatic");
   bind_features(backend);
   bind_graph(module, backend);
+  bind_layers(backend);
   bind_parse(module, backend);
   bind_rounds(backend);
   bind_write(backend);

@@ -17,10 +17,12 @@
 #define FASTDHC_INLINE __attribute__((always_inline))
 #define FASTDHC_KEEP_LOOP _Pragma("GCC unroll 1")  // an unrolled loop would not be vectorised
 #define FASTDHC_UNROLL _Pragma("GCC unroll 4")
+#define FASTDHC_UNROLL_EIGHT _Pragma("GCC unroll 8")
 #else
 #define FASTDHC_INLINE
 #define FASTDHC_KEEP_LOOP
 #define FASTDHC_UNROLL
+#define FASTDHC_UNROLL_EIGHT
 #endif
 
 // Promises that the iterations of the next loop are independent.

@@ -20,8 +20,9 @@ def device(request):
     return request.param
 
 
-@pytest.fixture(params=["fused", "torch_scatter"])
+@pytest.fixture(params=["auto", "fused", "torch_scatter"])
 def aggregation(request):
+    """On the CPU, "auto" is the C++ kernels."""
     if request.param == "torch_scatter":
         pytest.importorskip("torch_scatter")
     return request.param

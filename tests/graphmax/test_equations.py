@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from torch.nn.functional import logsigmoid
 
 import fastdhc
-from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures, PeripheryEncoder, colours
+from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures, PeripheryEncoder
 from fastdhc.graphmax.adam import Adam
 from fastdhc.graphmax.discriminator import Discriminator
 
@@ -180,13 +180,6 @@ def test_how_many_rows_are_computed(graphs):
     assert n_rows(graphs) == [72] * 4  # its attributes are all different
 
 
-def test_hashes_that_differ_in_their_lowest_bits_share_no_row():
-    hashes = np.array([8, 9, 8, 1 << 63, 9, 1 << 63], np.uint64)
-    first_nodes, class_of = colours._by_hash(hashes)
-    assert hashes[first_nodes][class_of].tolist() == hashes.tolist()
-    assert class_of[3] == class_of[5]
-
-
 @pytest.mark.parametrize("n_negatives", [1, 3, 99])
 def test_discriminator(n_negatives):
     discriminator = unsettled(Discriminator(3, 4, n_negatives, False, None), "cpu")
@@ -237,5 +230,5 @@ def test_the_benchmark_peer_is_the_same_model(graphs):
         batch, nodes = MiniBatch(encoded), np.arange(36).reshape(3, 6, 2)
         sums, parts = ours.hierarchy(batch, nodes)
         found = peer(pyg_model.loader(encoded)(range(len(encoded))), nodes)
-        expected = sums, [kind.product() for kind in parts]
+        expected = sums, [*parts[:-1], parts[-1].product()]
         torch.testing.assert_close(tuple(found), expected, rtol=1e-3, atol=1e-2)

@@ -6,12 +6,13 @@ import os
 import warnings
 from collections.abc import Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from fastdhc._backends import cells
 from fastdhc._backends.interface import Backend
 from fastdhc._backends.interface.common import Csr
 from fastdhc._backends.interface.graph import Flaw, Merge, Selection, Trait
+from fastdhc._backends.interface.layers import LayerKernels
 from fastdhc._backends.interface.parse import Dialect
 from fastdhc._util.errors import InputError, require_integer
 
@@ -24,6 +25,7 @@ __all__ = [
     "Trait",
     "csr_from_dicts",
     "describe",
+    "layer_kernels",
     "select",
     "split_rows",
     "thread_count",
@@ -35,6 +37,12 @@ _MAX_THREADS = 1024
 def select(name: str | None = None) -> Backend:
     """Return the backend of that name, else FASTDHC_BACKEND's, else the best that imports."""
     return _load(_resolve(name))
+
+
+def layer_kernels(name: str | None = None) -> LayerKernels | None:
+    """Return GraPHmax's kernels, if that backend is the C++ core."""
+    backend = select(name)
+    return cast(LayerKernels, backend) if _resolve(name) == "cpp" else None
 
 
 def thread_count(n_threads: int | None = None) -> int:

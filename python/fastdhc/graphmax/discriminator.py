@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -23,13 +24,13 @@ class Discriminator(nn.Module):
         vector_width: int,
         part_width: int,
         n_negatives: int,
-        standardize: bool,
+        standardize_parts: bool,
         generator: torch.Generator | None,
     ) -> None:
         super().__init__()
         self.project = linear(vector_width, part_width, generator, bias=True)
         self.bias = nn.Parameter(torch.zeros(()))
-        self.n_negatives, self.standardize = n_negatives, standardize
+        self.n_negatives, self.standardize_parts = n_negatives, standardize_parts
 
     def forward(
         self, vectors: Tensor, parts: Sequence[Tensor | Factored], rng: np.random.Generator
@@ -38,24 +39,22 @@ class Discriminator(nn.Module):
 
         `vectors` is (n_graphs, width), and each kind of parts is (n_graphs, n_parts, width).
         """
-        if self.standardize:
+        if self.standardize_parts:
             rows = [kind.product() if isinstance(kind, Factored) else kind for kind in parts]
-            vectors, parts = _standardized(vectors), [_standardized(torch.cat(rows, dim=1))]
+            parts = [standardized(_side_by_side(rows, dim=1))]
         partners = torch.from_numpy(self.partners(len(vectors), rng)).to(vectors.device)
         probes = self.project(vectors) * (2 / math.sqrt(self.project.out_features))
-        logits = torch.cat([self._match(probes, kind, partners) for kind in parts], dim=2)
-        logits += self.bias
-        # log(1 - sigmoid(x)) is log sigmoid(-x). The negatives' mean estimates the expectation.
-        n_others = partners.shape[1] - 1
-        signs = logits.new_tensor([1] + [-1] * n_others)[:, None]
-        weights = logits.new_tensor([1] + [1 / n_others] * n_others)
-        return -weights @ logsigmoid(logits * signs).mean(dim=0)
+        logits = _side_by_side([self._match(probes, kind, partners) for kind in parts], dim=2)
+        signs, weights = _signs_and_weights(*partners.shape, logits.dtype, logits.device)
+        return weights @ logsigmoid((logits + self.bias) * signs).flatten(0, 1)
 
     def _match(self, probes: Tensor, parts: Tensor | Factored, partners: Tensor) -> Tensor:
         """Return (n_graphs, n_partners, n_parts) products of partners' probes with own parts."""
         if isinstance(parts, Factored):
             probes, parts = probes @ parts.weight, parts.hidden
         chosen = probes.index_select(0, partners.flatten()).view(*partners.shape, -1)
+        if parts.shape[1] == 1:  # a batched product is slow on single rows
+            return (chosen * parts).sum(dim=2, keepdim=True)
         return chosen @ parts.mT
 
     def partners(self, n_graphs: int, rng: np.random.Generator) -> Array:
@@ -65,5 +64,22 @@ class Discriminator(nn.Module):
         return ring[(np.argsort(ring)[:, None] + steps) % n_graphs]
 
 
-def _standardized(rows: Tensor) -> Tensor:
+def standardized(rows: Tensor) -> Tensor:
+    """Give each column a mean of 0 and a variance of 1 over the graphs."""
     return batch_norm(rows.flatten(1), None, None, training=True, eps=1e-3).view(rows.shape)
+
+
+def _side_by_side(tensors: list[Tensor], dim: int) -> Tensor:
+    return tensors[0] if len(tensors) == 1 else torch.cat(tensors, dim)
+
+
+@lru_cache(maxsize=8)
+def _signs_and_weights(
+    n_graphs: int, n_partners: int, dtype: torch.dtype, device: torch.device
+) -> tuple[Tensor, Tensor]:
+    """log(1 - sigmoid(x)) is log sigmoid(-x), and the negatives' mean estimates the expectation."""
+    n_others = n_partners - 1
+    with torch.inference_mode(False):  # or a later call could not train
+        signs = torch.tensor([1] + [-1] * n_others, dtype=dtype, device=device)
+        weights = torch.tensor([1] + [1 / n_others] * n_others, dtype=dtype, device=device)
+        return signs[:, None], weights.repeat(n_graphs) / -n_graphs

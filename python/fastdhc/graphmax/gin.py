@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastdhc.graphmax.normalization import BatchNorm, Repeats
+from fastdhc.graphmax.engines.interface import Repeats, SparseMatrix
+from fastdhc.graphmax.engines.products import product
+from fastdhc.graphmax.normalization import BatchNorm
 from fastdhc.graphmax.rows import Layout
-from fastdhc.graphmax.sparse import NeighbourSum
 
 
 class Factored(NamedTuple):
@@ -65,26 +66,26 @@ class GINLayer(nn.Module):
         self.second = linear(n_hidden, n_out, generator, bias=False)
 
     def forward(
-        self, h: Tensor | Factored, neighbour_sum: NeighbourSum, repeats: Repeats | None = None
+        self, h: Tensor | Factored, adjacency: SparseMatrix, repeats: Repeats | None
     ) -> Factored:
         # The sum and the weight commute. Features are narrow, and a hidden input has fewer rows.
         if isinstance(h, Tensor):
-            total = functional.linear(neighbour_sum(h, 1 + self.epsilon), self.first.weight)
+            total = functional.linear(product(adjacency, h, self.epsilon), self.first.weight)
         else:
-            total = neighbour_sum(h.times(self.first.weight), 1 + self.epsilon)
+            total = product(adjacency, h.times(self.first.weight), self.epsilon)
         return self.activate(total, repeats)
 
-    def activate(self, total: Tensor, repeats: Repeats | None = None) -> Factored:
+    def activate(self, total: Tensor, repeats: Repeats | None) -> Factored:
         """Go on from the sum times the first weight, which may have a leading axis of graphs."""
         if self.norm is None:
-            hidden = (total + self.first.bias).relu_()
+            hidden = total.add_(self.first.bias).relu_()
         else:
-            hidden = self.norm(total.flatten(0, -2), repeats).relu_().view(total.shape)
+            hidden = self.norm.activate(total, repeats)
         return Factored(hidden, self.second.weight)
 
 
 class GIN(nn.ModuleList):
-    """GIN layers, one after the other. Returns the output of each."""
+    """GIN layers, one after the other."""
 
     def __init__(
         self,
@@ -97,8 +98,9 @@ class GIN(nn.ModuleList):
             GINLayer(a, n_hidden, b, batch_norm, generator) for a, b in pairwise(sizes)
         )
 
-    def forward(self, layout: Layout) -> list[Factored]:
-        outputs: list[Factored] = []
-        for layer, rows, total in zip(self, layout.rows, layout.neighbour_sums, strict=False):
-            outputs.append(layer(outputs[-1] if outputs else layout.x, total, rows.repeats))
-        return outputs
+    def forward(self, layout: Layout) -> Factored:
+        z: Tensor | Factored = layout.x
+        for layer, rows, adjacency in zip(self, layout.rows, layout.adjacencies, strict=True):
+            z = layer(z, adjacency, rows.repeats)
+        assert isinstance(z, Factored)
+        return z

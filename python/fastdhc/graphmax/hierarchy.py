@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from fastdhc._util.types import Array
+from fastdhc.graphmax.engines.interface import Engine
+from fastdhc.graphmax.engines.products import product, tap
 from fastdhc.graphmax.gin import GIN, Factored, GINLayer
 from fastdhc.graphmax.minibatch import MiniBatch
-from fastdhc.graphmax.pooling import Tiles
 from fastdhc.graphmax.rows import Layout
 
 _MIN_POOL_HIDDEN = 32
@@ -28,22 +30,24 @@ class PooledLevel(NamedTuple):
     a: Tensor
     z: Factored  # of the level below
     mixed: Callable[[Tensor, Tensor], Tensor]  # from M and rows like those of Z to M P^T rows
+    engine: Engine
 
     def through(self, layer: GINLayer) -> Factored:
         """Equation 1, with the weight applied where there are fewer rows."""
         identity = torch.eye(self.a.shape[1], dtype=self.a.dtype, device=self.a.device)
         mix = self.a + (1 + layer.epsilon) * identity
         hidden, weight = self.z
-        if hidden.shape[:-1].numel() < mix.shape[:-1].numel():
+        n_nodes = mix.shape[:-1].numel()
+        if hidden.shape[:-1].numel() < n_nodes:
             total = self.mixed(mix, self.z.times(layer.first.weight))
         else:
             total = Factored(self.mixed(mix, hidden), weight).times(layer.first.weight)
-        return layer.activate(total)
+        return layer.activate(total, self.engine.repeats(np.ones(n_nodes, np.int32)))
 
     def pooled(self, pool: GINLayer, z: Factored) -> "PooledLevel":
         """Equations 3 and 4: return the level above."""
         p = _row_softmax(self.through(pool))
-        return PooledLevel(p.mT @ self.a @ p, z, lambda mix, rows: mix @ p.mT @ rows)
+        return PooledLevel(p.mT @ self.a @ p, z, lambda mix, rows: mix @ p.mT @ rows, self.engine)
 
 
 def level_sizes(n_levels: int, first: int, ratio: float) -> list[int]:
@@ -80,18 +84,8 @@ class Hierarchy(nn.Module):
 
         Each of its arrays has a row for each graph.
         """
-        n_layers = len(self.embed_input)
-        layout = batch.layout(max(n_layers, 2))  # A P sees as far as a second layer
-        layers = self.embed_input(layout)
-        sums = [
-            layer.finish(rows.graph_sum(layer.hidden))
-            for layer, rows in zip(layers, layout.rows, strict=False)
-        ]
-        z = layers[-1]
-        parts: list[Tensor | Factored] = []
-        for depth, chosen in zip(reversed(range(n_layers)), nodes, strict=False):
-            hidden = layout.rows[depth].select(chosen.ravel())(layers[depth].hidden)
-            parts.append(Factored(hidden.unflatten(0, chosen.shape), layers[depth].weight))
+        layout = batch.layout(max(len(self.embed_input), 2))  # A P sees as far as a second layer
+        z, (sums, parts) = self._embed_input(layout, nodes)
         level = None
         for pool, embed in zip(self.pool, self.embed, strict=True):
             assert isinstance(pool, GINLayer)
@@ -102,19 +96,48 @@ class Hierarchy(nn.Module):
             sums.append(z.finish(z.hidden.sum(dim=1)))
         return Levels(sums, parts)
 
+    def _embed_input(self, layout: Layout, nodes: Sequence[Array]) -> tuple[Factored, Levels]:
+        """Return Z of the sparse level, and what is read from its layers."""
+        sampled = dict(zip(reversed(range(len(self.embed_input))), nodes, strict=False))
+        read = Levels([], [])
+        z: Tensor | Factored = layout.x
+        for depth, layer in enumerate(self.embed_input):
+            rows = layout.rows[depth]
+            hidden, weight = layer(z, layout.adjacencies[depth], rows.repeats)
+            chosen = sampled.get(depth)
+            hidden, sums = tap(hidden, [rows.graph_sum_and(chosen)])
+            z = Factored(hidden, weight)
+            sums = z.finish(sums)
+            if chosen is not None:
+                sums, sample = sums.split([len(chosen), chosen.size])
+                read.parts.insert(0, sample.view(*chosen.shape, -1))
+            read.sums.append(sums)
+        assert isinstance(z, Factored)
+        return z, read
+
     def _pool_input(self, batch: MiniBatch, layout: Layout, z: Factored) -> PooledLevel:
         """Equations 3 and 4 on the sparse level."""
-        x, rows, neighbour_sums = layout
-        p = _row_softmax(self.pool[0](x, neighbour_sums[0], rows[0].repeats))
+        x, rows, adjacencies = layout
+        of_p, of_z, members = rows[0], rows[len(self.embed_input) - 1], rows[-1]
+        p = _row_softmax(self.pool[0](x, adjacencies[0], of_p.repeats))
         n_clusters = p.shape[1]
-        tiles = batch.keep((rows[0], n_clusters), lambda: Tiles(rows[0], n_clusters))
-        transposed = tiles.transposed(p)
+        adjacency, graphs = batch.keep(
+            (of_p, n_clusters),
+            lambda: (
+                of_p.neighbour_sum(members),
+                batch.engine.segments(members.members.offsets, n_clusters),
+            ),
+        )
+        _, p, a_times_p = tap(p, [of_p.to_sums_of_members, adjacency])
 
         def mixed(mix: Tensor, like_z: Tensor) -> Tensor:
-            left = tiles.for_each_tile(mix) @ transposed
-            return tiles.product(left, rows[len(self.embed_input) - 1], like_z)
+            if of_z is not members:
+                like_z = product(of_z.to_members, like_z)
+            if len(members) < len(batch) * n_clusters:  # M meets the fewer rows
+                return graphs.outer_sums(graphs.times(p, mix.mT), like_z)
+            return mix @ graphs.outer_sums(p, like_z)
 
-        return PooledLevel(tiles.product(transposed, rows[1], neighbour_sums[1](p)), z, mixed)
+        return PooledLevel(graphs.outer_sums(p, a_times_p), z, mixed, batch.engine)
 
 
 def _row_softmax(scores: Factored) -> Tensor:

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 
 from fastdhc._util.types import Array
-from fastdhc.graphmax.aggregation import select_aggregation
 from fastdhc.graphmax.colours import Partition, partitions
+from fastdhc.graphmax.engines import select_engine
+from fastdhc.graphmax.engines.interface import SparseMatrix
+from fastdhc.graphmax.engines.products import product
 from fastdhc.graphmax.features import EncodedGraphs
 from fastdhc.graphmax.rows import Layout, Members, Rows
-from fastdhc.graphmax.sparse import Engine, NeighbourSum, RowMap
 
 T = TypeVar("T")
 
@@ -35,8 +36,6 @@ class MiniBatch:
     Attributes
     ----------
     x : Tensor of shape (n_nodes, n_features)
-    neighbour_sum, graph_sum : callables
-        From a row a node to the sum over each node's neighbours, and over each graph.
     """
 
     def __init__(
@@ -49,7 +48,7 @@ class MiniBatch:
     ) -> None:
         self.csr, self.device = graphs.csr, torch.device(device)
         self.n_nodes = np.diff(self.csr.graph_offsets)
-        self.engine = Engine(self.device, select_aggregation(aggregation))
+        self.engine = select_engine(aggregation, self.device, graphs.backend)
         self._graphs, self._share_rows = graphs, share_rows
         self._kept: dict[Hashable, Any] = {}
 
@@ -60,13 +59,13 @@ class MiniBatch:
     def x(self) -> Tensor:
         return self.engine.tensor(self._graphs.matrix())
 
-    @cached_property
-    def neighbour_sum(self) -> NeighbourSum:
-        return self._nodes.neighbour_sum(self._nodes)
+    def neighbour_sum(self, rows: Tensor) -> Tensor:
+        """Return the sum of the rows of each node's neighbours."""
+        return product(self._adjacency, rows)
 
-    @property
-    def graph_sum(self) -> RowMap:
-        return self._nodes.graph_sum
+    def graph_sum(self, rows: Tensor) -> Tensor:
+        """Return the sum of the rows of each graph's nodes."""
+        return product(self._nodes.graph_sum, rows)
 
     def graph_mean(self, rows: Tensor) -> Tensor:
         """Return the mean row of each graph, and zeros for a graph without nodes."""
@@ -74,14 +73,13 @@ class MiniBatch:
 
     def sample_nodes(self, count: int, rng: np.random.Generator) -> Array:
         """Return a row of random nodes for each graph."""
-        offsets = self.csr.graph_offsets[:, None]
-        return rng.integers(offsets[:-1], offsets[1:], (len(self), count))
+        return sample_nodes(self.csr.graph_offsets, count, rng)
 
     def layout(self, depth: int) -> Layout:
         """Return the rows of a GIN with so many layers."""
         if self._share_rows:
             return self.keep(("layout", depth), lambda: self._shared_layout(depth))
-        return Layout(self.x, [self._nodes] * depth, [self.neighbour_sum] * depth)
+        return Layout(self.x, [self._nodes] * depth, [self._adjacency] * depth)
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         """Make something once, however many epochs use this batch."""
@@ -92,8 +90,12 @@ class MiniBatch:
 
     @cached_property
     def _nodes(self) -> Rows:
-        single = Partition.of_single_nodes(int(self.n_nodes.sum()))
+        single = Partition.of_single_nodes(self.csr)
         return Rows(self.engine, self.csr, single, Members.of(single, self.csr))
+
+    @cached_property
+    def _adjacency(self) -> SparseMatrix:
+        return self._nodes.neighbour_sum(self._nodes)
 
     def _shared_layout(self, depth: int) -> Layout:
         found = partitions(self._graphs, depth)
@@ -104,10 +106,13 @@ class MiniBatch:
             for partition in found
         ]
         neighbour_sum = cache(Rows.neighbour_sum)  # the last layers may have the same rows
-        sums = [neighbour_sum(after, before) for before, after in pairwise(rows)]
-        x = (
-            self.x
-            if rows[0].are_nodes
-            else self.engine.tensor(self._graphs.matrix(rows[0].first_nodes))
-        )
-        return Layout(x, rows[1:], sums)
+        adjacencies = [neighbour_sum(before, after) for before, after in pairwise(rows)]
+        if rows[0].are_nodes:
+            return Layout(self.x, rows[1:], adjacencies)
+        x = self.engine.tensor(self._graphs.matrix(found[0].first_nodes))
+        return Layout(x, rows[1:], adjacencies)
+
+
+def sample_nodes(graph_offsets: Array, count: int, rng: np.random.Generator) -> Array:
+    starts, n_nodes = graph_offsets[:-1, None], np.diff(graph_offsets)[:, None]
+    return starts + (rng.random((len(starts), count)) * n_nodes).astype(np.int64)

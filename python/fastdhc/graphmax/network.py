@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fastdhc.graphmax.discriminator import Discriminator
+from fastdhc.graphmax.discriminator import Discriminator, standardized
 from fastdhc.graphmax.hierarchy import Hierarchy, Levels
 from fastdhc.graphmax.minibatch import MiniBatch
 
@@ -48,6 +48,7 @@ class GraPHmaxNetwork(nn.Module):
         self.hierarchy = Hierarchy(n_features, dim, n_layers, sizes, batch_norm, generator)
         self.n_sampled_nodes, self.hierarchy_loss = n_sampled_nodes, hierarchy_loss
         self._n_sampled_layers = min(n_sampled_layers, n_layers, n_sampled_nodes)
+        self._batch_norm = batch_norm
         self._n_sums = n_layers + len(sizes) if readout == "all" else 1
         self.width = dim * self._n_sums
 
@@ -71,6 +72,8 @@ class GraPHmaxNetwork(nn.Module):
             nodes = np.array_split(sample, self._n_sampled_layers, axis=1)
         levels = self.hierarchy(batch, nodes)
         vectors = self._vectors(levels)
+        if self._batch_norm:
+            vectors = standardized(vectors)
         loss = vectors.new_zeros(())
         if self.periphery_discriminator is not None:  # Equation 5
             loss += self.periphery_discriminator(vectors, [summaries[:, None]], rng).sum()

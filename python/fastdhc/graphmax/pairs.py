@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
+from fastdhc._backends.interface.layers import SparseRows
 from fastdhc._util.arrays import offsets_of, pack, ranges, renumber
 from fastdhc._util.types import Array
+from fastdhc.graphmax.engines.interface import SparseMatrix
 from fastdhc.graphmax.rows import Rows
-from fastdhc.graphmax.sparse import SparseMatrix
 from fastdhc.graphs import csr
 
 
@@ -42,12 +43,13 @@ def edges_and_non_edges(rows: Rows, pairs_a_node: int, rng: np.random.Generator)
 
 
 def _merged(rows: Rows, first: Array, second: Array, weights: Array) -> Pairs:
-    keys, positions = renumber(rows.row_of.take(first) * len(rows) + rows.row_of.take(second))
+    row_of = rows.row_of.astype(np.int64)
+    keys, positions = renumber(row_of.take(first) * len(rows) + row_of.take(second))
     first, second = np.divmod(keys, max(len(rows), 1))
     offsets = offsets_of(np.bincount(first, minlength=len(rows)))
     shares = np.bincount(positions, weights) / max(weights.sum(), 1)
     return Pairs(
-        SparseMatrix(rows.engine, offsets, second, len(rows)),
+        rows.engine.sparse(SparseRows(offsets, second.astype(np.int32), len(rows))),
         rows.engine.tensor(shares.astype(np.float32)),
     )
 

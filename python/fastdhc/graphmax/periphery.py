@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
+from fastdhc.graphmax.engines.products import row_products
 from fastdhc.graphmax.gin import GIN
 from fastdhc.graphmax.minibatch import MiniBatch
 from fastdhc.graphmax.pairs import edges_and_non_edges
 from fastdhc.graphmax.rows import Rows
-from fastdhc.graphmax.sparse import row_products
 
 
 class PeripheryEncoder(nn.Module):
@@ -49,10 +49,10 @@ class PeripheryEncoder(nn.Module):
         choose = partial(edges_and_non_edges, rows, pairs_a_node, rng)
         takes_all = batch.n_nodes.max() - 1 <= 2 * pairs_a_node
         edges, others = batch.keep(("pairs", rows), choose) if takes_all else choose()
-        on_edges = edges.shares.to(h.dtype) @ logsigmoid(row_products(h, edges.matrix))
-        off_edges = others.shares.to(h.dtype) @ logsigmoid(-row_products(h, others.matrix))
+        on_edges = edges.shares.to(h.dtype) @ logsigmoid(row_products(edges.matrix, h))
+        off_edges = others.shares.to(h.dtype) @ logsigmoid(-row_products(others.matrix, h))
         return -on_edges - off_edges
 
     def _encode(self, batch: MiniBatch) -> tuple[Tensor, Rows]:
         layout = batch.layout(len(self.gin))
-        return self.gin(layout)[-1].product(), layout.rows[-1]
+        return self.gin(layout).product(), layout.rows[-1]

@@ -7,18 +7,10 @@ import numpy as np
 from torch import Tensor
 
 from fastdhc._backends import Csr
-from fastdhc._util.arrays import offsets_of, ranges
+from fastdhc._backends.interface.layers import SparseRows
 from fastdhc._util.types import Array
 from fastdhc.graphmax.colours import Partition
-from fastdhc.graphmax.normalization import Repeats
-from fastdhc.graphmax.sparse import (
-    Engine,
-    NeighbourSum,
-    RowMap,
-    SparseMatrix,
-    marked_sum,
-    symmetric_sum,
-)
+from fastdhc.graphmax.engines.interface import Engine, Repeats, SparseMatrix
 
 
 class Members(NamedTuple):
@@ -31,59 +23,64 @@ class Members(NamedTuple):
     @staticmethod
     def of(finest: Partition, csr: Csr) -> "Members":
         offsets = np.searchsorted(finest.first_nodes, csr.graph_offsets)
-        return Members(offsets, finest.first_nodes, np.bincount(finest.class_of))
+        return Members(offsets, finest.first_nodes, finest.sizes.astype(np.float32))
 
 
 class Rows:
-    """A row for each class of a partition."""
+    """A row for each class of a partition. Each matrix here maps these rows to others."""
 
     def __init__(self, engine: Engine, csr: Csr, partition: Partition, members: Members) -> None:
-        self.engine, self.csr, self.members = engine, csr, members
-        self.first_nodes, self.row_of = partition
-        self.are_nodes = len(self.first_nodes) == len(self.row_of)
+        self.engine, self.csr, self.partition, self.members = engine, csr, partition, members
+        self.row_of = partition.class_of
+        self.are_nodes = len(self) == len(self.row_of)
 
     def __len__(self) -> int:
-        return len(self.first_nodes)
+        return self.partition.n_classes
 
     @cached_property
     def repeats(self) -> Repeats | None:
-        if self.are_nodes:
-            return None
-        return Repeats(self.engine.tensor(np.bincount(self.row_of)), len(self.row_of))
+        return self.engine.repeats(self.partition.sizes)
 
     @cached_property
-    def graph_sum(self) -> RowMap:
-        return self.sum_of(*self.members)
+    def graph_sum(self) -> SparseMatrix:
+        return self._sum_of(*self.members)
 
-    def select(self, nodes: Array) -> RowMap:
-        """Return the map from these rows to a row for each of some nodes."""
-        return self.sum_of(np.arange(len(nodes) + 1), nodes)
+    @cached_property
+    def to_members(self) -> SparseMatrix:
+        return self._sum_of(np.arange(len(self.members.nodes) + 1), self.members.nodes)
 
-    def sum_of(self, offsets: Array, nodes: Array, weights: Array | None = None) -> SparseMatrix:
-        """Return the map from these rows to sums over lists of nodes."""
-        return SparseMatrix(self.engine, offsets, self.row_of.take(nodes), len(self), weights)
+    @cached_property
+    def to_sums_of_members(self) -> SparseMatrix:
+        """Gives each member's row, times the nodes that it stands for."""
+        _, nodes, counts = self.members
+        return self._sum_of(np.arange(len(nodes) + 1), nodes, counts)
 
-    def neighbour_sum(self, before: "Rows") -> NeighbourSum:
-        """Return the map from the rows of the layer before to these."""
-        indptr, indices, _ = self.csr
-        if self.are_nodes and before.are_nodes:
-            return symmetric_sum(SparseMatrix(self.engine, indptr, indices, len(self)))
-        starts = indptr.take(self.first_nodes)
-        lengths = indptr.take(self.first_nodes + 1) - starts + 1
-        offsets = offsets_of(lengths)
-        # Each list takes one entry too many, whose place then goes to the node itself.
-        nodes = np.append(indices, indices.dtype.type(0)).take(ranges(starts, lengths))
-        own_places = offsets[1:] - 1
-        nodes[own_places] = self.first_nodes
-        is_own = np.zeros(len(nodes), bool)
-        is_own[own_places] = True
-        own_rows = self.engine.index(before.row_of.take(self.first_nodes))
-        return marked_sum(before.sum_of(offsets, nodes, is_own), own_rows)
+    def graph_sum_and(self, nodes: Array | None) -> SparseMatrix:
+        """Gives the sum over each graph, and below those a row for each of some nodes."""
+        if nodes is None:
+            return self.graph_sum
+        offsets, members, counts = self.members
+        return self._sum_of(
+            np.concatenate([offsets, np.arange(len(members), len(members) + nodes.size) + 1]),
+            np.concatenate([members, nodes.ravel()]),
+            np.concatenate([counts, np.ones(nodes.size, counts.dtype)]),
+        )
+
+    def neighbour_sum(self, after: "Rows") -> SparseMatrix:
+        """Return the adjacency that leads to the rows of a later layer."""
+        _, first_nodes, _, offsets, neighbours = after.partition
+        if not self.are_nodes:
+            first_nodes, neighbours = self.row_of.take(first_nodes), self.row_of.take(neighbours)
+        entries = SparseRows(offsets, neighbours, len(self), own=first_nodes)
+        return self.engine.sparse(entries, symmetric=self.are_nodes and after.are_nodes)
+
+    def _sum_of(self, offsets: Array, nodes: Array, weights: Array | None = None) -> SparseMatrix:
+        return self.engine.sparse(SparseRows(offsets, self.row_of.take(nodes), len(self), weights))
 
 
 class Layout(NamedTuple):
-    """The input, and for each layer its rows and the sum that leads to them."""
+    """The input, and for each layer its rows and the adjacency that leads to them."""
 
     x: Tensor
     rows: list[Rows]
-    neighbour_sums: list[NeighbourSum]
+    adjacencies: list[SparseMatrix]

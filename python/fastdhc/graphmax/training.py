@@ -15,6 +15,7 @@ from fastdhc._util.types import Array
 from fastdhc.graphmax.adam import Adam
 from fastdhc.graphmax.features import EncodedGraphs
 from fastdhc.graphmax.minibatch import MiniBatch
+from fastdhc.graphmax.normalization import without_running_statistics
 
 _NODES_AT_ONCE = 1 << 13
 _CALIBRATION_BATCHES = 64
@@ -69,7 +70,8 @@ class Trainer:
         history: list[float] = []
         best_epoch, best_weights = 0, None
         steps_left = self.max_steps
-        with torch.enable_grad(), Progress(stage, max_epochs, "epoch") as progress:
+        progress = Progress(stage, max_epochs, "epoch")
+        with torch.enable_grad(), without_running_statistics(module), progress:
             for epoch in range(max_epochs):
                 losses = []
                 for batch, positions in islice(self.batches(), steps_left):
@@ -86,7 +88,7 @@ class Trainer:
         if best_weights is not None:
             for parameter, best in zip(parameters, best_weights, strict=True):
                 parameter.detach().copy_(best)
-        # Batch statistics lag behind the weights, so take them afresh.
+        # Running statistics would lag behind the weights, so they are taken only now.
         batches = (batch for batch, _ in islice(self.batches(), _CALIBRATION_BATCHES))
         torch.optim.swa_utils.update_bn(batches, module)
         module.eval()

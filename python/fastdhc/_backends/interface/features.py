@@ -40,6 +40,13 @@ class FeatureKernels(Protocol):
         Colours are hashes, which are the same in any batch.
         """
 
+    def quotient(self, csr: Csr, colours: Array, /) -> tuple[Array, Array, Array, Array, Array]:
+        """Put the nodes of one colour into one class. Colours are well-mixed uint64 hashes.
+
+        Returns each node's class; each class's first node, in rising order, and its size; and the
+        neighbours of those first nodes, as int64 offsets and their nodes. The rest are int32.
+        """
+
     def ring_degrees(self, csr: Csr, n_threads: int, report: Report, /) -> Array:
         """Return how many of each node's edges lie on a cycle, as int32."""
 

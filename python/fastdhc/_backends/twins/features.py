@@ -10,7 +10,7 @@ from fastdhc._backends.interface.features import Typing
 from fastdhc._backends.twins.jit import kernel
 from fastdhc._backends.twins.slices import map_slices
 from fastdhc._backends.type_keys import colour_keys, edge_keys, node_keys
-from fastdhc._util.arrays import pack, sort_distinct, unpack
+from fastdhc._util.arrays import offsets_of, pack, ranges, sort_distinct, unpack
 from fastdhc._util.types import Array
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -25,6 +25,18 @@ class FeatureTwin:
             running = np.cumulative_sum(rounds[-1][:, csr.indices], axis=1, include_initial=True)
             rounds.append(_mix(rounds[-1] * _GOLDEN + np.diff(running[:, csr.indptr])))
         return np.array(rounds)
+
+    def quotient(self, csr: Csr, colours: Array) -> tuple[Array, Array, Array, Array, Array]:
+        _, firsts, positions = np.unique(colours, return_index=True, return_inverse=True)
+        first_nodes, class_of = np.unique(firsts[positions], return_inverse=True)
+        degrees = np.diff(csr.indptr)[first_nodes]
+        return (
+            class_of.astype(np.int32),
+            first_nodes.astype(np.int32),
+            np.bincount(class_of).astype(np.int32),
+            offsets_of(degrees),
+            csr.indices[ranges(csr.indptr[first_nodes], degrees)],
+        )
 
     def ring_degrees(self, csr: Csr, n_threads: int, report: Report) -> Array:
         out = np.diff(csr.indptr).astype(np.int32)

@@ -7,8 +7,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from fastdhc._util.errors import InputError
-
 
 class Bags(NamedTuple):
     """A sparse matrix in CSR form. Without weights, each entry is 1."""
@@ -22,17 +20,7 @@ class Bags(NamedTuple):
 Aggregation: TypeAlias = Callable[[Bags, Tensor], Tensor]
 
 
-def select_aggregation(name: str) -> Aggregation:
-    if name == "torch_scatter":
-        return _Scatter()
-    if name not in ("auto", "fused"):
-        raise InputError(
-            f'aggregation={name!r} is not usable: give "auto", "fused" or "torch_scatter"'
-        )
-    return _fused
-
-
-def _fused(bags: Bags, x: Tensor) -> Tensor:
+def fused(bags: Bags, x: Tensor) -> Tensor:
     """Gather and add in one kernel, so that no edges x features array exists."""
     return embedding_bag(
         bags.members,
@@ -44,7 +32,7 @@ def _fused(bags: Bags, x: Tensor) -> Tensor:
     )
 
 
-class _Scatter:
+class Scatter:
     """Gathers a row for each entry, and has torch-scatter add them up."""
 
     def __init__(self) -> None:
