@@ -16,6 +16,8 @@ struct Quotient {
   std::vector<index_t> first_nodes, sizes;  // for each class
   std::vector<offset_t> offsets;            // of each class in `neighbours`, and the end
   std::vector<index_t> neighbours;
+
+  bool operator==(const Quotient&) const = default;
 };
 
 Quotient quotient_by(const Batch& batch, std::span<const colour_t> colours);

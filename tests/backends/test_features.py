@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -33,6 +34,24 @@ def test_colours_split_the_nodes_as_sorted_neighbours_do(backend, graphs):
             expected = partition(
                 (expected[v], *sorted(expected[u] for u in union[v])) for v in sorted(union)
             )
+
+
+@settings(max_examples=25)
+@given(strategies.graphs(0, 16), st.data())
+def test_a_quotient_has_a_class_for_each_colour(backend, graph, data):
+    # All but the last of these colours have the same low bits, and so the same slot.
+    palette = st.sampled_from([7, 7 + (1 << 40), 7 + (1 << 63), 8])
+    colours = data.draw(st.lists(palette, min_size=len(graph), max_size=len(graph)))
+    found = _backends.select(backend).quotient(
+        fastdhc.as_batch(graph).csr, np.array(colours, np.uint64)
+    )
+    class_of, first_nodes, sizes, offsets, neighbours = (array.tolist() for array in found)
+    assert [first_nodes[own] for own in class_of] == partition(colours)
+    assert first_nodes == sorted(set(partition(colours)))
+    assert sizes == list(Counter(colours).values())
+    assert [neighbours[a:b] for a, b in pairwise(offsets)] == [
+        sorted(graph[v]) for v in first_nodes
+    ]
 
 
 @settings(max_examples=25)

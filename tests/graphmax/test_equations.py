@@ -15,6 +15,7 @@ import fastdhc
 from fastdhc.graphmax import GraPHmaxNetwork, MiniBatch, NodeFeatures, PeripheryEncoder
 from fastdhc.graphmax.adam import Adam
 from fastdhc.graphmax.discriminator import Discriminator
+from tests.graphmax.gradients import assert_same_with_gradients
 
 ATLAS = nx.graph_atlas_g()
 
@@ -53,12 +54,6 @@ def gin(layers, a, h):
         h = layer.second((layer.norm(h) if layer.norm else h).relu())
         outputs.append(h)
     return outputs
-
-
-def assert_same_with_gradients(found, expected, inputs, **tolerances):
-    torch.testing.assert_close(found, expected, **tolerances)
-    gradients = (torch.autograd.grad(y.square().sum(), inputs) for y in (found, expected))
-    torch.testing.assert_close(*gradients, **tolerances)
 
 
 def test_sparse_sums(case):
@@ -147,9 +142,9 @@ def assert_sharing_changes_nothing_in_training(graphs, n_layers, device="cpu", a
     width = NodeFeatures.learn(graphs).width
     generator = torch.Generator().manual_seed(0)
     first = GraPHmaxNetwork(width, (3,), dim=5, n_layers=n_layers, generator=generator)
-    for share_rows in False, True:
+    for way, share_rows in ("fused", False), (aggregation, True):  # the first has torch's own norm
         network = unsettled(copy.deepcopy(first), device).train()
-        batch = in_double(graphs, device, aggregation, share_rows=share_rows)
+        batch = in_double(graphs, device, way, share_rows=share_rows)
         loss = network.loss(batch, batch.graph_mean(batch.x), np.random.default_rng(0))
         gradients = torch.autograd.grad(loss, list(network.parameters()))
         running = copy.deepcopy(network.state_dict())

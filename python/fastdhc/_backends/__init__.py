@@ -6,13 +6,12 @@ import os
 import warnings
 from collections.abc import Sequence
 from types import ModuleType
-from typing import Any, cast
+from typing import Any
 
 from fastdhc._backends import cells
 from fastdhc._backends.interface import Backend
 from fastdhc._backends.interface.common import Csr
 from fastdhc._backends.interface.graph import Flaw, Merge, Selection, Trait
-from fastdhc._backends.interface.layers import LayerKernels
 from fastdhc._backends.interface.parse import Dialect
 from fastdhc._util.errors import InputError, require_integer
 
@@ -25,7 +24,7 @@ __all__ = [
     "Trait",
     "csr_from_dicts",
     "describe",
-    "layer_kernels",
+    "resolve",
     "select",
     "split_rows",
     "thread_count",
@@ -34,15 +33,13 @@ __all__ = [
 _MAX_THREADS = 1024
 
 
+def resolve(name: str | None) -> str:
+    """Return that name, else FASTDHC_BACKEND, else the name of the best backend that imports."""
+    return name or os.environ.get("FASTDHC_BACKEND") or _best_available()
+
+
 def select(name: str | None = None) -> Backend:
-    """Return the backend of that name, else FASTDHC_BACKEND's, else the best that imports."""
-    return _load(_resolve(name))
-
-
-def layer_kernels(name: str | None = None) -> LayerKernels | None:
-    """Return GraPHmax's kernels, if that backend is the C++ core."""
-    backend = select(name)
-    return cast(LayerKernels, backend) if _resolve(name) == "cpp" else None
+    return _load(resolve(name))
 
 
 def thread_count(n_threads: int | None = None) -> int:
@@ -81,7 +78,7 @@ def split_rows(lines: Sequence[str], dialect: Dialect) -> list[list[str]]:
 
 def describe(name: str | None = None) -> dict[str, str]:
     """Say which kernels a call would use, and how they were built."""
-    name = _resolve(name)
+    name = resolve(name)
     _load(name)
     if name == "numba":
         build = {"numba": importlib.import_module("numba").__version__}
@@ -95,10 +92,6 @@ def describe(name: str | None = None) -> dict[str, str]:
 def _is_native(name: str | None) -> bool:
     chosen = name or os.environ.get("FASTDHC_BACKEND")
     return chosen != "numba" and not isinstance(_extension(), ImportError)
-
-
-def _resolve(name: str | None) -> str:
-    return name or os.environ.get("FASTDHC_BACKEND") or _best_available()
 
 
 @functools.cache

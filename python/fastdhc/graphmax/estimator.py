@@ -74,13 +74,15 @@ class GraPHmax(GraphEstimator):
         Add as many one-hot H-index rounds to the features: 1, 2, ..., and last the coreness.
     attributes : bool
         Use node attributes, standardised, if the graphs have them.
-    aggregation : "auto", "fused" or "torch_scatter"
-        What computes the sparse sums. "auto" is "fused", which needs torch alone.
+    aggregation : "auto", "cpp", "fused" or "torch_scatter"
+        What computes the sums over nodes. "auto" is "cpp", the C++ core, on a CPU. On a GPU or
+        without that core it is "fused", which needs torch alone.
     device : str or torch.device
     n_threads : int, optional
         By default, torch's own setting. In a forked process torch runs on one.
     backend : "cpp" or "numba", optional
         What converts the graphs, finds the nodes that share a row, and computes `h_rounds`.
+        With "numba", `aggregation="auto"` is "fused".
     random_state : int, optional
         Repeats a run. Global generators are never touched.
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "features/count.hpp"
+#include "features/quotient.hpp"
 #include "features/rings.hpp"
 #include "testing.hpp"
 
@@ -127,6 +128,24 @@ inline void verify_counts(const Batch& batch, const Settings& settings, const Ty
   }
 }
 
+inline void verify_quotient(const Batch& batch, std::span<const colour_t> colours) {
+  const Quotient found = quotient_by(batch, colours);
+  std::map<colour_t, index_t> class_of;
+  Quotient expected{{}, {}, {}, {0}, {}};
+  for (index_t v = 0; v < batch.n_nodes(); ++v) {
+    const auto [entry, is_new] = class_of.emplace(colours[v], std::ssize(class_of));
+    if (is_new) {
+      expected.first_nodes.push_back(v);
+      expected.sizes.push_back(0);
+      for (const index_t u : neighbours(batch, v)) expected.neighbours.push_back(u);
+      expected.offsets.push_back(std::ssize(expected.neighbours));
+    }
+    expected.class_of.push_back(entry->second);
+    ++expected.sizes[entry->second];
+  }
+  require(found == expected, "quotient");
+}
+
 // `draw(highest)` gives the labels and the values.
 template <class Draw>
 void verify(const Graphs& graphs, int n_threads, offset_t min_graphs, const Draw& draw) {
@@ -140,6 +159,7 @@ void verify(const Graphs& graphs, int n_threads, offset_t min_graphs, const Draw
 
   verify_rings(batch, settings);
   const std::vector<colour_t> colours = verify_colours(batch, settings, seeds, 1);
+  verify_quotient(batch, std::span(colours).last(labels.size()));
   const auto prefix = [](type_t number) { return number << (64 - Typing::kPrefixBits); };
   const std::vector<type_t> prefixes{prefix(16), prefix(17), prefix(18), prefix(63)};
   const Typing typing{labels,

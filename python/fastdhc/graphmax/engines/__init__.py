@@ -20,9 +20,8 @@ def select_engine(aggregation: str, device: torch.device, backend: str | None) -
             f"aggregation={aggregation!r} is not usable: "
             'give "auto", "cpp", "fused" or "torch_scatter"'
         )
-    kernels = _backends.layer_kernels(backend) if device.type == "cpu" else None
-    if kernels is not None:
-        return NativeEngine(kernels)
+    if device.type == "cpu" and _backends.resolve(backend) == "cpp":
+        return NativeEngine()
     if aggregation == "cpp":
         raise InputError(
             'aggregation="cpp" needs device="cpu" and the C++ backend; '

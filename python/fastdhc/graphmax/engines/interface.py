@@ -1,4 +1,4 @@
-"""The operations on rows that an engine provides. All but those of `SparseMatrix` have gradients."""
+"""What an engine does with rows. All but those of `SparseMatrix` have gradients."""
 
 from abc import ABC, abstractmethod
 from typing import Protocol

@@ -1,13 +1,16 @@
 """The C++ core's kernels, on tensors of the CPU. They follow torch's number of threads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor, get_num_threads
 from torch.autograd.function import once_differentiable
 
+from fastdhc import _backends
 from fastdhc._backends.interface.layers import LayerKernels, Normalized, SparseRows
 from fastdhc._util.errors import InputError
 from fastdhc._util.types import Array
@@ -17,17 +20,20 @@ from fastdhc.graphmax.engines.interface import Engine, Repeats, Segments, Sparse
 class NativeEngine(Engine):
     device = torch.device("cpu")
 
-    def __init__(self, kernels: LayerKernels) -> None:
-        self._kernels = kernels
-
     def sparse(self, entries: SparseRows, *, symmetric: bool = False) -> SparseMatrix:
-        return _Sparse(self._kernels, entries, symmetric)
+        return _Sparse(entries, symmetric)
 
     def repeats(self, counts: Array) -> Repeats:
-        return _Repeats(self._kernels, counts, int(counts.sum()))
+        return _Repeats(counts, int(counts.sum()))
 
     def segments(self, offsets: Array, n_clusters: int) -> Segments:
-        return _Segments(self._kernels, offsets)
+        return _Segments(offsets)
+
+
+@cache
+def _kernels() -> LayerKernels:
+    """No object holds these, so that a `MiniBatch` can be sent to another process."""
+    return cast(LayerKernels, _backends.select("cpp"))
 
 
 def _array(tensor: Tensor) -> Array:
@@ -39,14 +45,13 @@ def _array(tensor: Tensor) -> Array:
 
 @dataclass
 class _Sparse:
-    kernels: LayerKernels
     entries: SparseRows
     symmetric: bool
 
     def times(self, x: Tensor, epsilon: Tensor | None = None) -> Tensor:
         factor, out = _array(x), x.new_empty(len(self.entries.offsets) - 1, x.shape[1])
         entries = self._entries_for(factor, epsilon)
-        self.kernels.multiply(entries, factor, out.numpy(), get_num_threads())
+        _kernels().multiply(entries, factor, out.numpy(), get_num_threads())
         return out
 
     def transposed_times(
@@ -58,18 +63,18 @@ class _Sparse:
             onto = x.new_zeros(self.entries.n_columns, x.shape[1])
         factor = _array(x)
         entries = self._entries_for(factor, epsilon)
-        self.kernels.add_transposed_product(entries, factor, onto.numpy(), get_num_threads())
+        _kernels().add_transposed_product(entries, factor, onto.numpy(), get_num_threads())
         return onto
 
     def own_product(self, a: Tensor, b: Tensor) -> Tensor:
         assert self.entries.own is not None
         own = SparseRows(np.arange(a.shape[0] + 1), self.entries.own, self.entries.n_columns)
-        return _Sparse(self.kernels, own, False).sample(a, b).sum()
+        return _Sparse(own, False).sample(a, b).sum()
 
     def sample(self, a: Tensor, b: Tensor) -> Tensor:
         pattern, out = SparseRows(*self.entries[:3]), a.new_empty(len(self.entries.columns))
         column = out.numpy()[:, None]
-        self.kernels.sample_products(pattern, _array(a), _array(b), column, get_num_threads())
+        _kernels().sample_products(pattern, _array(a), _array(b), column, get_num_threads())
         return out
 
     def weighted(self, weights: Tensor) -> SparseMatrix:
@@ -86,15 +91,14 @@ class _Sparse:
 
 @dataclass
 class _Repeats:
-    kernels: LayerKernels
     counts: Array
     total: int
 
     def activate(
         self, rows: Tensor, weight: Tensor, bias: Tensor, epsilon: float
     ) -> tuple[Tensor, Tensor]:
-        output, moments = _Activate.apply(rows, weight, bias, epsilon, self)
-        return output, moments
+        apply: Callable[..., tuple[Tensor, Tensor]] = _Activate.apply
+        return apply(rows, weight, bias, epsilon, self)
 
 
 class _Activate(torch.autograd.Function):
@@ -106,8 +110,8 @@ class _Activate(torch.autograd.Function):
         shares = np.divide(repeats.counts, repeats.total, dtype=values.dtype)
         given = Normalized(values, shares, _array(weight), _array(bias), epsilon)
         output, moments = rows.new_empty(values.shape), rows.new_empty(2, values.shape[-1])
-        repeats.kernels.activate(given, moments.numpy(), output.numpy(), get_num_threads())
-        ctx.kernels, ctx.shares, ctx.epsilon = repeats.kernels, shares, epsilon
+        _kernels().activate(given, moments.numpy(), output.numpy(), get_num_threads())
+        ctx.shares, ctx.epsilon = shares, epsilon
         ctx.save_for_backward(rows, weight, bias, moments)
         ctx.mark_non_differentiable(moments)
         return output, moments
@@ -117,7 +121,7 @@ class _Activate(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
         rows, weight, bias, moments = map(_array, ctx.saved_tensors)
         of_rows, of_parameters = gradient.new_empty(rows.shape), gradient.new_empty(moments.shape)
-        ctx.kernels.activation_gradients(
+        _kernels().activation_gradients(
             Normalized(rows, ctx.shares, weight, bias, ctx.epsilon),
             moments,
             _array(gradient),
@@ -130,27 +134,26 @@ class _Activate(torch.autograd.Function):
 
 @dataclass
 class _Segments:
-    kernels: LayerKernels
     offsets: Array
 
     def outer_sums(self, left: Tensor, right: Tensor) -> Tensor:
-        stack: Tensor = _OuterSums.apply(left, right, self)
-        return stack
+        apply: Callable[..., Tensor] = _OuterSums.apply
+        return apply(left, right, self)
 
     def times(self, rows: Tensor, stack: Tensor) -> Tensor:
-        products: Tensor = _SegmentProducts.apply(rows, stack, self)
-        return products
+        apply: Callable[..., Tensor] = _SegmentProducts.apply
+        return apply(rows, stack, self)
 
     def stack_of(self, left: Tensor, right: Tensor) -> Tensor:
         out = left.new_empty(len(self.offsets) - 1, left.shape[1], right.shape[1])
-        self.kernels.outer_sums(
+        _kernels().outer_sums(
             self.offsets, _array(left), _array(right), out.numpy(), get_num_threads()
         )
         return out
 
     def rows_of(self, rows: Tensor, stack: Tensor, *, transposed: bool = False) -> Tensor:
         out = rows.new_empty(rows.shape[0], stack.shape[1 if transposed else 2])
-        self.kernels.segment_products(
+        _kernels().segment_products(
             self.offsets, _array(rows), _array(stack), transposed, out.numpy(), get_num_threads()
         )
         return out

@@ -1,6 +1,6 @@
 """Products with constant sparse matrices, and their gradients, for any engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -12,8 +12,8 @@ from fastdhc.graphmax.engines.interface import SparseMatrix
 
 def product(matrix: SparseMatrix, x: Tensor, epsilon: Tensor | None = None) -> Tensor:
     """Return the matrix times x. With `epsilon`, add 1 + epsilon times each node's own row."""
-    result: Tensor = _Product.apply(x, epsilon, matrix)
-    return result
+    apply: Callable[..., Tensor] = _Product.apply
+    return apply(x, epsilon, matrix)
 
 
 def tap(x: Tensor, matrices: Sequence[SparseMatrix]) -> tuple[Tensor, ...]:
@@ -22,14 +22,14 @@ def tap(x: Tensor, matrices: Sequence[SparseMatrix]) -> tuple[Tensor, ...]:
     The products add their gradients in place to that of the returned x, which spares an array each.
     So it may only go into operations that make a new array for its gradient, as any product does.
     """
-    results: tuple[Tensor, ...] = _Tap.apply(x, matrices)
-    return results
+    apply: Callable[..., tuple[Tensor, ...]] = _Tap.apply
+    return apply(x, matrices)
 
 
 def row_products(pairs: SparseMatrix, h: Tensor) -> Tensor:
     """Return the entries of h h^T that a matrix has, whose rows must be sorted and distinct."""
-    result: Tensor = _RowProducts.apply(h, pairs)
-    return result
+    apply: Callable[..., Tensor] = _RowProducts.apply
+    return apply(h, pairs)
 
 
 class _Product(torch.autograd.Function):
