@@ -53,6 +53,16 @@ def preferential(n_nodes, edges_a_node):
     return from_edges(n_nodes, np.arange(n_edges) // edges_a_node, copied // 2 // edges_a_node)
 
 
+def heavy_tailed(n_nodes, n_edges):
+    """The configuration model. Degrees follow a power law of exponent 1.2, which fades past 220."""
+    rng = np.random.default_rng(0)
+    degrees = np.arange(1, n_nodes)
+    shares = degrees**-1.2 * np.exp(-degrees / 220)
+    drawn = rng.choice(degrees, n_nodes, p=shares / shares.sum())
+    ends = np.repeat(np.arange(n_nodes), np.rint(drawn * 2 * n_edges / drawn.sum()).astype(int))
+    return from_edges(n_nodes, *rng.permutation(ends)[: len(ends) // 2 * 2].reshape(2, -1))
+
+
 def grid(side):
     ids = np.arange(side * side).reshape(side, side)
     sources, targets = (
@@ -115,6 +125,17 @@ def molecules(n_graphs, seed=0):
     return fastdhc.GraphBatch.from_csr(whole.indptr, whole.indices, offsets)
 
 
+def meshes(n_graphs, n_nodes):
+    """Triangulated closed surfaces: the hulls of random points on a sphere."""
+    rng = np.random.default_rng(0)
+    graphs = []
+    for size in rng.integers(n_nodes // 2, n_nodes * 3 // 2, n_graphs):
+        points = rng.normal(size=(size, 3))
+        corners = spatial.ConvexHull(points / np.linalg.norm(points, axis=1)[:, None]).simplices
+        graphs.append(from_edges(size, corners.ravel(), np.roll(corners, 1, axis=1).ravel()))
+    return fastdhc.as_batch(graphs)
+
+
 def _public(relative):
     return lambda: fastdhc.read(data_path(relative))
 
@@ -139,6 +160,8 @@ LARGE = {
     "grid 1000 x 1000": lambda: grid(1000),
 }
 FAMILIES = {
+    "heavy-tailed 7k": lambda: heavy_tailed(7100, 113_000),
+    "meshes of 1,400": lambda: meshes(40, 1400),
     "dense 600": lambda: dense(600, 0.5),
     "dense 2000": lambda: dense(2000, 0.2),
     "dense 5000": lambda: dense(5000, 0.3),
