@@ -18,6 +18,7 @@ from fastdhc.dhc.modes import network_of, with_mode
 from fastdhc.graphs.batch import GraphBatch
 
 LAST_ROUND = 2**62  # an order that no graph reaches
+_TINY = 4096  # nodes and entries, which no kernel shares among threads
 
 
 def dhce(
@@ -141,7 +142,7 @@ def coreness(
     array([3. , 3. , 0.5])
     """
     batch = _structure_of(graph, options, mode, n_threads, backend)
-    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    kernels, threads = _backends.select(backend), _threads_for(batch, n_threads)
     with Progress("coreness", len(batch), "graph") as progress:
         return kernels.coreness(network_of(batch, mode), threads, progress.of_kernel)
 
@@ -180,7 +181,7 @@ def rounds(
     mode: str | None = None,
 ) -> Array:
     """Return a row of node values for each of the ascending orders."""
-    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    kernels, threads = _backends.select(backend), _threads_for(batch, n_threads)
     with Progress("H-index", len(batch), "graph") as progress:
         return kernels.rounds(
             network_of(batch, mode), np.array(orders, np.int64), threads, progress.of_kernel
@@ -214,6 +215,13 @@ def _structure_of(
     return convert_objects(graphs, keywords, annotated=False)
 
 
+def _threads_for(batch: GraphBatch, n_threads: int | None) -> int:
+    indptr, indices, _ = batch.csr
+    if n_threads is None and len(indptr) + len(indices) < _TINY:
+        return 1  # asking the system for its cores would be a fifth of the call
+    return _backends.thread_count(n_threads)
+
+
 def _entropies(
     batch: GraphBatch,
     allocate: Callable[[int], Array],
@@ -221,6 +229,6 @@ def _entropies(
     backend: str | None,
     mode: str | None,
 ) -> Array:
-    kernels, threads = _backends.select(backend), _backends.thread_count(n_threads)
+    kernels, threads = _backends.select(backend), _threads_for(batch, n_threads)
     with Progress("DHC-E", len(batch), "graph") as progress:
         return kernels.entropies(network_of(batch, mode), allocate, threads, progress.of_kernel)

@@ -1,4 +1,4 @@
-"""The rounds without weights. cpp/rounds/frontier_kernel.hpp and entropy.hpp give the methods.
+"""The rounds without weights. cpp/rounds/frontier.hpp and entropy.hpp give the methods.
 
 Each kernel serves the graphs between successive `offsets`. `indptr` and `indices` list each node's
 sources, and `dependents` the nodes that it counts for.
@@ -41,7 +41,7 @@ def run_rounds(
     """Write the rounds in `orders` to `out`. Return the entropies of all, and where each ends."""
     # In A + A.T a degree can pass the number of nodes.
     largest = 2 * np.diff(offsets).max() + 1
-    value, slack, falling, fallen_from, lower, count = np.empty((6, largest), np.int32)
+    value, slack, falling, changed, fallen_from, lower, count = np.empty((7, largest), np.int32)
     tally = np.zeros(largest, np.int32)
     table = np.arange(min(largest, 1024)) * np.log2(np.maximum(np.arange(min(largest, 1024)), 1))
     entropies = np.empty(offsets[-1] - offsets[0] + len(offsets))
@@ -89,7 +89,7 @@ def run_rounds(
                 for level in range(value[v] + 1):
                     tally[unsigned(level)] = 0
                 slack[v] = support - h
-                fallen_from[n_changed], lower[n_changed], falling[n_changed] = value[v], h, v
+                fallen_from[n_changed], lower[n_changed], changed[n_changed] = value[v], h, v
                 n_changed += h < value[v]
             if n_changed == 0:
                 break
@@ -98,7 +98,7 @@ def run_rounds(
 
             if n_changed * _SWEEP_RATIO > n > _FEW_NODES:  # a sweep in memory order is then cheaper
                 for i in range(n_changed):
-                    value[unsigned(falling[i])] = lower[i]
+                    value[unsigned(changed[i])] = lower[i]
                     count[unsigned(fallen_from[i])] -= 1
                     count[unsigned(lower[i])] += 1
                 spread = _spread(n, count[: max_degree + 1], unit, table)
@@ -107,7 +107,6 @@ def run_rounds(
                 n_falling = n
                 continue
 
-            changed = falling[:n_changed].copy()
             for i in range(n_changed):
                 value[changed[i]] = lower[i]
                 for level, step in ((fallen_from[i], -1), (lower[i], 1)):
@@ -137,10 +136,11 @@ def peel(
 ) -> None:
     """Write coreness: for k = 0, 1, ..., remove nodes of degree k until none is left."""
     onward_indptr, onward = dependents[:2]
-    remaining = np.arange(offsets[0], offsets[-1]).astype(np.uint32)
-    queue = np.empty(len(remaining) + 1, np.uint32)
-    for v in remaining:
-        core[v] = indptr[v + 1] - indptr[v]
+    first, last = offsets[0], offsets[-1]
+    remaining, queue = np.empty(last - first, np.uint32), np.empty(last - first + 1, np.uint32)
+    for i in range(last - first):
+        remaining[i] = v = unsigned(first + i)
+        core[v] = indptr[unsigned(v + 1)] - indptr[v]
     level, n_remaining = 0, len(remaining)
     while n_remaining:
         kept = head = tail = 0
