@@ -28,19 +28,6 @@ struct Graph {
   }
 };
 
-// For a loop over the rows of scattered nodes: fetches the offsets of a far node, and the row of a
-// nearer one, whose offsets have arrived.
-template <class NodeAt>
-FASTDHC_INLINE inline void prefetch_rows(const Graph& graph, index_t i, index_t end,
-                                         const NodeAt& node_at) {
-  constexpr index_t kAhead = 8;
-  if (end - i <= kAhead) return;
-  prefetch(graph.indptr + node_at(i + std::min(2 * kAhead, end - i - 1)));
-  const auto row = graph.row(node_at(i + kAhead));
-  prefetch(row.data());
-  prefetch(row.data() + std::min<std::size_t>(row.size(), 16));
-}
-
 // Graphs as the diagonal blocks of one matrix.
 struct Batch {
   std::span<const offset_t> indptr;

@@ -80,6 +80,8 @@ void embed_each_graph(const Batch& batch, const Settings& settings, const CanSpl
 
   offset_t longest = 1;
   for (const Sequences& run : sequences) longest = std::max(longest, run.longest);
+  constexpr offset_t kMinSharedCells = 1 << 16;
+  if (batch.n_graphs() * longest < kMinSharedCells) pool.dismiss();
   const Embedding out = allocate(longest);
   FASTDHC_ASSERT(out.width >= 1);
   pool.run(std::ssize(runs), [&](offset_t run, int) {

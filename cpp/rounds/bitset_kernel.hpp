@@ -29,9 +29,10 @@ class BitsetKernel {
   //   begin_level(size)      how many nodes have at least that degree;
   //   remove(round, nodes, count)   who falls below the level, in rounds 1, 2, and so on;
   //   end_level().
-  // Returns the last level. Higher ones have too few nodes to outlast round 1.
+  // Then it calls finish(top_level, hubs). The hubs have a degree above the last level, and are too
+  // few to keep a higher value in round 1.
   template <class Observer>
-  FASTDHC_INLINE index_t run_levels(const Influence& influence, Observer& observer) {
+  FASTDHC_INLINE void run_levels(const Influence& influence, Observer& observer) {
     const Graph& graph = influence.sources;
     Counters<Capacity> below_degree = load(influence);
     Counters<Capacity> at_start = below_degree;
@@ -41,7 +42,10 @@ class BitsetKernel {
       below_degree.increment();
       const index_t n_too_low = members.extract(below_degree.overflow, removed_);
       n_members -= n_too_low;
-      if (n_members <= level) return level - 1;
+      if (n_members <= level) {
+        const index_t n_hubs = Set(members).extract(members, removed_);
+        return observer.finish(level - 1, Nodes(removed_, n_hubs));
+      }
       at_start.increment();
       add_removed_rows(at_start, n_too_low);
 
@@ -71,11 +75,14 @@ class BitsetKernel {
     Set alive = Set::first(graph.n_nodes);
     for (index_t level = 0, n_alive = graph.n_nodes; n_alive > 0; ++level) {
       lost.increment();
-      while (const index_t count = alive.extract(lost.overflow, removed_)) {
-        for (index_t i = 0; i < count; ++i) core[removed_[i]] = level;
-        if ((n_alive -= count) == 0) break;
-        add_removed_rows(lost, count);
+      index_t n_removed = 0;
+      while (const index_t count = alive.extract(lost.overflow, removed_ + n_removed)) {
+        n_removed += count;
+        if (n_removed == n_alive) break;
+        add_removed_rows(lost, count, n_removed - count);
       }
+      for (index_t i = 0; i < n_removed; ++i) core[removed_[i]] = level;
+      n_alive -= n_removed;
     }
   }
 
@@ -123,9 +130,10 @@ class BitsetKernel {
     return degree;
   }
 
-  FASTDHC_INLINE void add_removed_rows(Counters<Capacity>& counters, index_t count) {
-    std::fill_n(removed_ + count, kPadding, empty_row_);
-    counters.add_rows(rows_.data(), removed_, count);
+  FASTDHC_INLINE void add_removed_rows(Counters<Capacity>& counters, index_t count,
+                                       index_t first = 0) {
+    std::fill_n(removed_ + first + count, kPadding, empty_row_);
+    counters.add_rows(rows_.data(), removed_ + first, count);
   }
 
   Buffer<Set> rows_;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "graph/graph.hpp"
+#include "rounds/scattered_rows.hpp"
 #include "runtime/isa.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/worklist.hpp"
@@ -51,8 +52,6 @@ class Countdown {
   }
 
  private:
-  using Nodes = std::span<const index_t>;
-
   static constexpr std::size_t kBlock = 512;
   static constexpr offset_t kMaxPostedWork = 1 << 18;  // a thread's, which bounds the boxes
   static constexpr int kMaxOwners = 64, kRangesAnOwner = 8;
@@ -66,7 +65,7 @@ class Countdown {
     std::size_t n_chosen = 0;
     const auto count = static_cast<index_t>(items.size());
     for (index_t i = 0; i < count; ++i) {
-      prefetch_rows(graph, i, count, [&](index_t j) { return items[j].node; });
+      prefetch_rows<5>(graph, i, count, [&](index_t j) { return items[j].node; });
       const Item item = items[i];
       Nodes row = graph.row(item.node);
       do {

@@ -9,10 +9,10 @@
 #include "rounds/bitset_kernel.hpp"
 #include "rounds/frontier_kernel.hpp"
 #include "rounds/influence.hpp"
+#include "rounds/level_kernel.hpp"
 #include "rounds/level_observers.hpp"
 #include "rounds/packed_kernel.hpp"
 #include "rounds/peel_kernel.hpp"
-#include "rounds/wide_bitset_kernel.hpp"
 #include "runtime/contract.hpp"
 
 namespace fastdhc {
@@ -38,24 +38,21 @@ class Kernels {
     FASTDHC_ASSERT(held);
   }
 
-  // Finds all rounds with the kernel that suits the graph. One that goes by levels is passed to
+  // Finds the rounds with the kernel that suits the graph. One that goes by levels is passed to
   // by_level, as a function of the observer. One that goes by rounds is passed to by_round, and
-  // stands at round 0.
+  // stands at round 0. The first two rounds alone cost less by rounds.
   template <class ByLevel, class ByRound>
-  void run(const Influence& influence, const Settings& settings, Splitter& splitter,
-           const ByLevel& by_level, const ByRound& by_round) {
+  void run(const Influence& influence, const Settings& settings, bool wants_late_rounds,
+           Splitter& splitter, const ByLevel& by_level, const ByRound& by_round) {
     const bool is_free = settings.kernel == Kernel::automatic;
     if (suits_bitsets(influence.sources, influence.mode, settings)) {
       with_bitsets(influence.sources, settings.isa, [&](auto& kernel) FASTDHC_INLINE {
-        by_level([&](auto& observer)
-                     FASTDHC_INLINE { return kernel.run_levels(influence, observer); });
+        by_level([&](auto& observer) FASTDHC_INLINE { kernel.run_levels(influence, observer); });
       });
     } else if (is_free && packed_.try_start(influence, splitter)) {
       by_round(packed_);
-    } else if (is_free && WideBitsetKernel::suits(influence)) {
-      by_level([&](auto& observer) {
-        return wide_bitset_.run_levels(influence, splitter, settings.isa, observer);
-      });
+    } else if (is_free && wants_late_rounds && levels_.try_start(influence)) {
+      by_level([&](auto& observer) { levels_.run_levels(splitter, settings.isa, observer); });
     } else if (settings.kernel != Kernel::sparse_wide && narrow_.fits(influence)) {
       narrow_.start(influence, splitter, settings.isa);
       by_round(narrow_);
@@ -71,7 +68,7 @@ class Kernels {
 
  private:
   std::tuple<BitsetKernel<64>, BitsetKernel<128>, BitsetKernel<256>, BitsetKernel<512>> bitset_;
-  WideBitsetKernel wide_bitset_;
+  LevelKernel levels_;
   PackedKernel packed_;
   FrontierKernel<std::int16_t> narrow_;
   FrontierKernel<std::int32_t> wide_;
@@ -103,11 +100,11 @@ void dhc_entropies(const Network& network, const Settings& settings,
                           std::vector<double>& entropies) {
     const Influence influence = kernels.orienter.orient(network, graph, splitter);
     const auto by_level = [&](const auto& run_levels) FASTDHC_INLINE {
-      LevelEntropies observer(influence.sources, kernels.level_storage);
-      observer.append_to(entropies, run_levels(observer));
+      LevelEntropies observer(influence.sources, kernels.level_storage, entropies);
+      run_levels(observer);
     };
     const auto by_round = [&](auto& kernel) { append_entropies(kernel, entropies); };
-    kernels.run(influence, settings, splitter, by_level, by_round);
+    kernels.run(influence, settings, true, splitter, by_level, by_round);
   };
   embed_each_graph<Kernels>(network.batch, settings, unless_small(network.mode, settings), allocate,
                             append);
@@ -116,15 +113,16 @@ void dhc_entropies(const Network& network, const Settings& settings,
 void h_indices(const Network& network, const Settings& settings, std::span<const offset_t> orders,
                index_t* out) {
   FASTDHC_ASSERT(!network.weights && std::is_sorted(orders.begin(), orders.end()));
+  const bool wants_late_rounds = !orders.empty() && orders.back() > 2;
   const auto write = [&](const Graph& graph, Kernels& kernels, Splitter& splitter) {
     const Influence influence = kernels.orienter.orient(network, graph, splitter);
     const RoundRows<index_t> rows{orders, out + graph.first_node, network.batch.n_nodes()};
     const auto by_level = [&](const auto& run_levels) FASTDHC_INLINE {
       LevelValues observer(influence.sources, rows);
-      observer.finish(run_levels(observer));
+      run_levels(observer);
     };
     const auto by_round = [&](auto& kernel) { write_rounds(kernel, rows); };
-    kernels.run(influence, settings, splitter, by_level, by_round);
+    kernels.run(influence, settings, wants_late_rounds, splitter, by_level, by_round);
   };
   for_each_graph<Kernels>(network.batch, settings, unless_small(network.mode, settings), write);
 }

@@ -10,6 +10,7 @@
 #include <bit>
 
 #include "graph/graph.hpp"
+#include "rounds/scattered_rows.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/contract.hpp"
 #include "runtime/isa.hpp"
@@ -47,11 +48,13 @@ class HOperator {
  public:
   void reserve(index_t max_degree) { gathered_.reserve(offset_t{kEntries} + max_degree + kLanes); }
 
-  // Calls take(node, h) for node_at(0) to node_at(count - 1), in any order, but for those
-  // whose value is final_value or less.
-  template <class Simd, bool Consecutive, class NodeAt, class Take>
-  FASTDHC_INLINE void apply(const Graph graph, const Value* value, Value final_value, index_t count,
-                            const NodeAt& node_at, const Take& take) {
+  // Calls take(node, h) for node_at(0) to node_at(count - 1), in any order. In a sweep these are
+  // consecutive. It passes over nodes
+  // whose value is final_value or less. Of a node whose value holds, it may only write the slack.
+  template <class Simd, bool IsSweep, class NodeAt, class Take>
+  FASTDHC_INLINE void apply(const Graph graph, const Value* value, index_t* slack,
+                            Value final_value, index_t count, const NodeAt& node_at,
+                            const Take& take) {
     Value* const gathered = gathered_.data();
     const auto gather = [&](offset_t from, offset_t to, Value* out) FASTDHC_INLINE {
       FASTDHC_UNROLL
@@ -69,8 +72,8 @@ class HOperator {
       for (const index_t stop = i + std::min(count - i, kNodes); i < stop && size < kEntries; ++i) {
         const index_t v = node_at(i), degree = graph.degree(v);
         FASTDHC_ASSERT(size + degree + kLanes <= gathered_.capacity());
-        if constexpr (!Consecutive) {
-          prefetch_rows(graph, i, count, node_at);
+        if constexpr (!IsSweep) {
+          prefetch_rows<5>(graph, i, count, node_at);
           gather(graph.indptr[v], graph.indptr[v + 1], gathered + size);
         }
         const bool open = value[v] > final_value, few = degree < kLanes;
@@ -80,9 +83,21 @@ class HOperator {
         value_bits |= value[v];
         size += degree;
       }
-      if constexpr (Consecutive) gather(first_entry, first_entry + size, gathered);
+      if constexpr (IsSweep) gather(first_entry, first_entry + size, gathered);
       std::fill_n(gathered + size, kLanes, Value{0});
 
+      if constexpr (IsSweep) {  // most values hold in a sweep, and one count shows it
+        Node* falling_end = nodes;
+        for (const Node node : std::span(nodes, few_end)) {
+          const Value bound = value[node.id];
+          const index_t support =
+              Simd::count_above(gathered + node.start, node.degree, static_cast<Value>(bound - 1));
+          slack[node.id] = support - bound;
+          *falling_end = node;
+          falling_end += support < bound;
+        }
+        few_end = falling_end;
+      }
       search_few<Simd>({nodes, few_end}, std::bit_floor(std::min(value_bits, kLanes - 1u)));
       for (const Node& node : std::span(nodes, few_end)) take(node.id, node.h);
       for (const Node& node : std::span(many_begin, nodes + kNodes + 1)) {

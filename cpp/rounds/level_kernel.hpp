@@ -1,244 +1,188 @@
-// Every H-index round of a graph that is too large for bitset_kernel.hpp, and dense enough for it.
+// Every H-index round of a graph that fits the cache, level by level.
 //
-// The method is the same: each level "value >= k" evolves alone. Two things are new. Nodes are
-// ranked by falling degree, so that a level's members come first, and it needs only as many panels
-// of 512 columns as they fill. And since levels are independent, threads take one after the other
-// and never wait. What each level lost in each round is kept, and told to the observer at the end.
+// As in bitset_kernel.hpp, each level "value >= k" evolves alone: start from its members, the nodes
+// of degree k or more, and remove, wave after wave, those with fewer than k sources left. A low
+// level has many members, but removes mostly nodes of short rows, so it runs on the rows as they
+// are (row_levels.hpp). A high level removes hubs, but has few members, so it runs on a bit matrix
+// (matrix_levels.hpp). Threads take whole levels, and never wait for one another. What each level
+// lost in each round is kept, and told to the observer at the end.
 //
-// Cost: one pass over the edges, and at most one row addition for each unit by which a value falls.
-// Memory: a bit for each pair of nodes, and up to 4 MB for each thread.
+// Cost: at most a node's row for each unit by which its value falls. try_start() estimates that.
+// Memory: the matrix, which takes 4 MB or 4 bytes an entry, and for each thread 24 bytes a node.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
-#include <numeric>
-#include <span>
 #include <vector>
 
+#include "rounds/core_matrix.hpp"
 #include "rounds/influence.hpp"
-#include "rounds/node_set.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/contract.hpp"
+#include "rounds/matrix_levels.hpp"
+#include "rounds/ranking.hpp"
+#include "rounds/row_levels.hpp"
+#include "runtime/isa.hpp"
+#include "runtime/thread_pool.hpp"
 
 namespace fastdhc {
 
-class WideBitsetKernel {
+class LevelKernel {
  public:
-  // Longer rows cost more to add, and lie further from the cache, so they must be denser.
-  static bool suits(const Influence& influence) {
-    const offset_t n = influence.sources.n_nodes;
-    return influence.is_simple() && n < 1 << kDigits &&
-           influence.sources.n_entries() >= n * n * (n + 4096) >> 21;
+  // Returns false if going round by round is likely to cost less.
+  bool try_start(const Influence& influence) {
+    influence_ = influence;
+    if (!influence.is_simple() || influence.sources.n_nodes > kMaxNodes) return false;
+    ranking_.count(influence.sources);
+    first_high_ = ranking_.min_degree() + 1;
+    while (has_high_levels() && !suits_matrix(first_high_)) ++first_high_;
+    if (likely_work_on_rows() > kMaxPasses * influence.sources.size()) return false;
+    ranking_.sort(influence.sources);
+    return true;
   }
 
   // As BitsetKernel::run_levels.
   template <class Observer>
-  index_t run_levels(const Influence& influence, Splitter& splitter, Isa isa, Observer& observer) {
-    FASTDHC_ASSERT(suits(influence));
-    rank_nodes(influence.sources);
-    levels_.resize(top_level_ + 1);
-    slots_.resize(splitter.size());
-    for (Slot& slot : slots_) start(slot);
-
-    // A small sparse matrix is made faster than it is fetched from another core's cache.
-    const Graph& dependents = influence.dependents;
-    const offset_t n_rows = panel_start(panels_for(n_));
-    if (splitter.size() == 1 || n_rows > kMaxOwnRows || dependents.n_entries() > 32 * n_rows) {
-      Set* const rows = slots_[0].own_rows.reserve(n_rows);
-      splitter.for_ranges(n_, dependents.size(), [&](index_t begin, index_t end, int) {
-        load_rows(dependents, begin, end, isa, rows);
-      });
-      for (Slot& slot : slots_) slot.rows = rows;
-    }
-
-    std::atomic<index_t> next_level = min_degree_ + 1;
-    const auto run_next_level = [&](offset_t, int slot) {
-      if (!slots_[slot].rows) {
-        slots_[slot].rows = slots_[slot].own_rows.reserve(n_rows);
-        load_rows(dependents, 0, n_, isa, slots_[slot].rows);
-      }
-      with_isa(isa,
-               [&](auto) FASTDHC_INLINE { run_level(next_level++, slot, Observer::kNeedsNodes); });
-    };
-    if (splitter.size() > 1) {
-      splitter.for_tasks(top_level_ - min_degree_, run_next_level);
-    } else {
-      for (index_t level = min_degree_; level < top_level_; ++level) {
-        run_next_level(0, 0);
-        splitter.spend(n_);
-      }
-    }
-
-    for (index_t k = 1; k <= top_level_; ++k) {
-      observer.begin_level(n_members_[k]);
-      if (k > min_degree_) tell(levels_[k], observer);
+  void run_levels(Splitter& splitter, Isa isa, Observer& observer) {
+    record_levels(splitter, isa, Observer::kNeedsNodes);
+    const index_t top_level = ranking_.top_level();
+    for (index_t level = 1; level <= top_level; ++level) {
+      observer.begin_level(ranking_.n_members(level));
+      if (level > ranking_.min_degree()) tell(histories_[level], observer);
       observer.end_level();
     }
-    return top_level_;
+    observer.finish(top_level, ranking_.members(top_level + 1));
   }
 
  private:
-  static constexpr index_t kPanel = 512;
-  static constexpr int kDigits = 14;
-  static constexpr offset_t kMaxOwnRows = 1 << 16;
-  using Set = NodeSet<kPanel>;
-  using PanelCounters = Counters<kPanel, kDigits>;
-
-  // Where a level's history is: the sizes of its waves, and perhaps their nodes.
-  struct Level {
-    int slot;
-    offset_t first_wave, end_wave, first_node;
-  };
+  static constexpr index_t kMaxNodes = 1 << 17;
+  static constexpr offset_t kMaxPasses = 18;  // over the rows: what the frontier kernel is worth
+  static constexpr offset_t kColumnsAnEntry = 96;  // that a matrix adds in the same time
 
   struct alignas(kCacheLine) Slot {
-    index_t level;                         // that at_start stands at
-    Buffer<PanelCounters> at_start, lost;  // overflow once a node lacks support
-    Set* rows;
-    Buffer<Set> own_rows, alive;
-    Buffer<index_t> wave;  // of ranks
+    RowLevels low;
+    MatrixLevels high;
+    CoreMatrix matrix;
     std::vector<index_t> wave_sizes, nodes;
   };
 
-  static index_t panels_for(index_t n_nodes) { return (n_nodes + kPanel - 1) / kPanel; }
+  // Where a level's history is: the sizes of its waves, and perhaps their nodes.
+  struct History {
+    const Slot* slot;
+    offset_t first_wave, end_wave, first_node;
+  };
 
-  // The rows of a panel are followed by an empty one.
-  FASTDHC_INLINE offset_t panel_start(index_t panel) const { return panel * offset_t{n_ + 1}; }
+  bool has_high_levels() const { return first_high_ <= ranking_.top_level(); }
 
-  void rank_nodes(const Graph& sources) {
-    n_ = sources.n_nodes;
-    n_members_.assign(n_ + 1, 0);
-    min_degree_ = n_;
-    for (index_t v = 0; v < n_; ++v) {
-      ++n_members_[sources.degree(v)];
-      min_degree_ = std::min(min_degree_, sources.degree(v));
-    }
-    std::partial_sum(n_members_.rbegin(), n_members_.rend(), n_members_.rbegin());
-    for (top_level_ = min_degree_; n_members_[top_level_ + 1] > top_level_ + 1;) ++top_level_;
-
-    std::vector<index_t> next_rank(n_members_.begin() + 1, n_members_.end());
-    rank_.reserve(n_);
-    node_.reserve(n_);
-    // Counters overflow once more than a node's degree is added, less the lowest level.
-    initial_.assign(panels_for(n_), PanelCounters{});
-    for (index_t v = 0; v < n_; ++v) {
-      const index_t rank = next_rank[sources.degree(v)]++;
-      rank_[v] = static_cast<std::uint16_t>(rank);
-      node_[rank] = v;
-      initial_[rank / kPanel].set(rank % kPanel, sources.degree(v) - min_degree_);
-    }
-    for (PanelCounters& counters : initial_) counters.complement();
+  bool suits_matrix(index_t level) const {
+    const offset_t n = ranking_.n_members(level);
+    const offset_t max_bytes = 4 * std::max<offset_t>(influence_.sources.n_entries(), 1 << 20);
+    return n <= kColumnsAnEntry * level && n <= CoreMatrix::kMaxSize && n * n / 8 <= max_bytes;
   }
 
-  // Writes the rows of some nodes.
-  void load_rows(const Graph dependents, index_t begin, index_t end, Isa isa, Set* rows) const {
-    const index_t n_panels = panels_for(n_);
-    for (index_t panel = 0; panel < n_panels && begin == 0; ++panel)
-      rows[panel_start(panel) + n_] = {};
-    with_isa(isa, [&]<class Simd>(Simd) FASTDHC_INLINE {
-      std::vector<std::uint64_t> words(n_panels * Set::kWords);
-      std::vector<std::uint8_t> flags(n_panels * kPanel);
-      for (index_t v = begin; v < end; ++v) {
-        spell_row<Simd>(dependents, v, words, flags.data());
-        for (index_t panel = 0; panel < n_panels; ++panel) {
-          std::memcpy(rows + panel_start(panel) + rank_[v], &words[panel * Set::kWords],
-                      sizeof(Set));
-        }
+  // A small sparse matrix is made faster than it is fetched from another core's cache.
+  bool matrix_repays_sharing() const {
+    const index_t n = ranking_.n_members(first_high_), n_rows = n * panels_for(n);
+    return n_rows > 1 << 16 || influence_.sources.n_entries() > 32 * n_rows;
+  }
+
+  // The entries that the low levels would remove, if edges were drawn at random. The nodes of
+  // degree d or more then last if, with their share of all entries, d sources leave enough.
+  offset_t likely_work_on_rows() const {
+    std::vector<offset_t> held(ranking_.max_degree() + 2);  // by the nodes of each degree or more
+    for (index_t d = ranking_.max_degree(); d >= 0; --d) {
+      held[d] = held[d + 1] + offset_t{d} * (ranking_.n_members(d) - ranking_.n_members(d + 1));
+    }
+    offset_t work = 0;
+    for (index_t level = ranking_.min_degree() + 1, lasting = 0; level < first_high_; ++level) {
+      while (held[lasting] > 0 && lasting * held[lasting] < level * held[0]) ++lasting;
+      work += held[level] - held[lasting];
+    }
+    return work;
+  }
+
+  // Levels up to the least degree remove no node, and have no history.
+  void record_levels(Splitter& splitter, Isa isa, bool keeps_nodes) {
+    isa_ = isa;
+    keeps_nodes_ = keeps_nodes;
+    histories_.resize(ranking_.top_level() + 1);
+    slots_.resize(splitter.size());
+    for (Slot& slot : slots_) {
+      slot.low.start(influence_, ranking_);
+      slot.wave_sizes.clear();
+      slot.nodes.clear();
+    }
+    next_low_ = ranking_.min_degree() + 1;
+    next_high_ = first_high_;
+    shares_matrix_ = has_high_levels() && matrix_repays_sharing();
+    if (shares_matrix_) load_matrix(slots_[0].matrix, splitter);
+
+    // Half of the threads start on the high levels, so that the others seldom need a matrix.
+    splitter.for_tasks(splitter.size(), [&](offset_t task, int slot) {
+      Splitter own = splitter.of_slot(slot);
+      if (task % 2 == 1) run_high_levels(slots_[slot], own);
+      run_low_levels(slots_[slot], own);
+      run_high_levels(slots_[slot], own);
+    });
+  }
+
+  void load_matrix(CoreMatrix& matrix, Splitter& splitter) const {
+    matrix.load(influence_.dependents, ranking_.members(first_high_), splitter, isa_);
+  }
+
+  void run_low_levels(Slot& slot, Splitter& splitter) {
+    for (index_t level = next_low_++; level < first_high_; level = next_low_++) {
+      record_level(level, slot.low, slot, splitter);
+    }
+  }
+
+  void run_high_levels(Slot& slot, Splitter& splitter) {
+    // Past the first third, levels are too light to repay a thread for joining in.
+    const index_t top_level = ranking_.top_level();
+    if (!has_high_levels() || next_high_ > first_high_ + (top_level - first_high_) / 3) return;
+    CoreMatrix& matrix = shares_matrix_ ? slots_[0].matrix : slot.matrix;
+    if (!shares_matrix_) load_matrix(matrix, splitter);
+    slot.high.start(matrix, ranking_, first_high_, slot.low.counts_at_start(first_high_, splitter));
+    with_isa(isa_, [&](auto) FASTDHC_INLINE {
+      for (index_t level = next_high_++; level <= top_level; level = next_high_++) {
+        record_level(level, slot.high, slot, splitter);
       }
     });
   }
 
-  // A long row goes by way of bytes, since setting a bit must wait for the last one in its word.
-  template <class Simd>
-  FASTDHC_INLINE void spell_row(const Graph graph, index_t v, std::span<std::uint64_t> words,
-                                std::uint8_t* flags) const {
-    const std::uint16_t* const rank = rank_.data();
-    const offset_t first_node = graph.first_node;
-    if (graph.degree(v) < Simd::kEntriesAWordToPack * std::ssize(words)) {
-      std::fill(words.begin(), words.end(), 0);
-      for (const index_t id : graph.row(v)) {
-        const unsigned column = rank[id - first_node];
-        words[column / 64] |= std::uint64_t{1} << column % 64;
-      }
-      return;
+  template <class Levels>
+  FASTDHC_INLINE void record_level(index_t level, Levels& levels, Slot& slot, Splitter& splitter) {
+    History& history = histories_[level];
+    history = {&slot, std::ssize(slot.wave_sizes), 0, std::ssize(slot.nodes)};
+    const index_t n_members = ranking_.n_members(level);
+    const index_t n_failed = n_members - levels.begin_level(level, splitter);
+    if (n_failed > 0) slot.wave_sizes.push_back(n_failed);
+    for (index_t rank = 0; keeps_nodes_ && rank < n_members; ++rank) {
+      if (!levels.passes_first_round(rank)) slot.nodes.push_back(ranking_.node(rank));
     }
-    FASTDHC_UNROLL
-    for (const index_t id : graph.row(v)) flags[rank[id - first_node]] = 0x80;
-    for (std::size_t w = 0; w < words.size(); ++w) {
-      words[w] = Simd::top_bits(flags + 64 * w);
-      std::memset(flags + 64 * w, 0, 64);
-    }
-  }
-
-  void start(Slot& slot) const {
-    const index_t n_panels = panels_for(n_);
-    slot.level = min_degree_;
-    slot.rows = nullptr;
-    std::copy_n(initial_.data(), n_panels, slot.at_start.reserve(n_panels));
-    slot.lost.reserve(n_panels);
-    slot.alive.reserve(n_panels);
-    slot.wave.reserve(n_ + PanelCounters::kMaxPadding);
-    slot.wave_sizes.clear();
-    slot.nodes.clear();
-  }
-
-  FASTDHC_INLINE void run_level(index_t level, int slot_number, bool keep_nodes) {
-    Slot& slot = slots_[slot_number];
-    index_t* const wave = slot.wave.data();
-    const index_t n_panels = panels_for(n_members_[level]);
-
-    // Catch up: the nodes whose degree is now too low have consecutive ranks.
-    const index_t n_too_low = n_members_[slot.level] - n_members_[level];
-    std::iota(wave, wave + n_too_low, n_members_[level]);
-    std::fill_n(wave + n_too_low, PanelCounters::kMaxPadding, n_);
-    for (index_t panel = 0; panel < n_panels; ++panel) {
-      for (index_t k = slot.level; k < level; ++k) slot.at_start[panel].increment();
-      slot.at_start[panel].add_rows(slot.rows + panel_start(panel), wave, n_too_low);
-      slot.lost[panel] = slot.at_start[panel];
-      slot.alive[panel] = Set::first(n_members_[level] - panel * kPanel);
-    }
-    slot.level = level;
-
-    Level& history = levels_[level];
-    history = {slot_number, std::ssize(slot.wave_sizes), 0, std::ssize(slot.nodes)};
-    for (index_t n_alive = n_members_[level]; n_alive > 0;) {
-      // If too few are left to support one another, all go.
-      const bool all_go = n_alive <= level;
-      index_t count = all_go && !keep_nodes ? n_alive : 0;
-      for (index_t panel = 0; panel < n_panels && count < n_alive; ++panel) {
-        const Set doomed = all_go ? slot.alive[panel] : slot.lost[panel].overflow;
-        count += slot.alive[panel].extract(doomed, wave + count, panel * kPanel);
-      }
-      if (count == 0) break;
-      slot.wave_sizes.push_back(count);
-      for (index_t i = 0; keep_nodes && i < count; ++i) slot.nodes.push_back(node_[wave[i]]);
-      n_alive -= count;
-      std::fill_n(wave + count, PanelCounters::kMaxPadding, n_);
-      for (index_t panel = 0; panel < n_panels && n_alive > level; ++panel) {
-        if (!slot.alive[panel].empty())
-          slot.lost[panel].add_rows(slot.rows + panel_start(panel), wave, count);
-      }
+    for (; !levels.wave().empty(); levels.advance(splitter)) {
+      slot.wave_sizes.push_back(static_cast<index_t>(levels.wave().size()));
+      if (!keeps_nodes_) continue;
+      for (const index_t member : levels.wave()) slot.nodes.push_back(levels.node(member));
     }
     history.end_wave = std::ssize(slot.wave_sizes);
   }
 
   template <class Observer>
-  void tell(const Level& level, Observer& observer) const {
-    const Slot& slot = slots_[level.slot];
-    const index_t* nodes = slot.nodes.data() + level.first_node;
-    for (offset_t wave = level.first_wave; wave < level.end_wave; ++wave) {
-      observer.remove(static_cast<index_t>(wave - level.first_wave + 1), nodes,
-                      slot.wave_sizes[wave]);
-      if (Observer::kNeedsNodes) nodes += slot.wave_sizes[wave];
+  void tell(const History& history, Observer& observer) const {
+    const index_t* nodes = history.slot->nodes.data() + history.first_node;
+    for (offset_t wave = history.first_wave; wave < history.end_wave; ++wave) {
+      const index_t size = history.slot->wave_sizes[wave];
+      observer.remove(static_cast<index_t>(wave - history.first_wave + 1), nodes, size);
+      if (Observer::kNeedsNodes) nodes += size;
     }
   }
 
-  index_t n_ = 0, min_degree_ = 0, top_level_ = 0;
-  std::vector<index_t> n_members_;  // nodes of each degree or more
-  Buffer<std::uint16_t> rank_;
-  Buffer<index_t> node_;  // of each rank
-  std::vector<PanelCounters> initial_;
-  std::vector<Level> levels_;
+  Influence influence_{};
+  Isa isa_{};
+  Ranking ranking_;
+  index_t first_high_ = 0;  // the lowest level that runs on the matrix
+  bool keeps_nodes_ = false, shares_matrix_ = false;
+  std::atomic<index_t> next_low_ = 0, next_high_ = 0;
+  std::vector<History> histories_;
   std::vector<Slot> slots_;
 };
 

@@ -25,8 +25,9 @@ class LevelEntropies {
     Buffer<fixed_t> term_steps;
   };
 
-  FASTDHC_INLINE LevelEntropies(const Graph& graph, Storage& storage)
+  FASTDHC_INLINE LevelEntropies(const Graph& graph, Storage& storage, std::vector<double>& out)
       : graph_(graph),
+        out_(out),
         entropy_(graph.n_nodes),
         lower_{storage.lower.reserve(graph.n_nodes + 1), 0},
         upper_{storage.upper.reserve(graph.n_nodes + 1), 0},
@@ -56,20 +57,19 @@ class LevelEntropies {
     std::swap(lower_, upper_);
   }
 
-  FASTDHC_INLINE void append_to(std::vector<double>& out, index_t top_level) {
+  FASTDHC_INLINE void finish(index_t, Nodes hubs) {
+    const index_t top_size = lower_.sizes[0];
     begin_level(0);
     end_level();
-    // The levels take higher degrees for top_level, which is right from round 1 on.
-    index_t max_degree = 0;
-    for (index_t v = 0; v < graph_.n_nodes; ++v) {
-      max_degree = std::max(max_degree, graph_.degree(v));
-    }
     fixed_t sum = term_steps_[0];
-    out.push_back(entropy_.bits(max_degree > top_level ? degree_terms(max_degree) : sum));
+    // The levels took the hubs for members of the top class, which is right from round 1 on.
+    const fixed_t without_hubs = entropy_.term(top_size - static_cast<index_t>(hubs.size()));
+    out_.push_back(
+        entropy_.bits(sum - entropy_.term(top_size) + without_hubs + degree_terms(hubs)));
     for (index_t round = 1; round <= last_round_; ++round) {
-      out.push_back(entropy_.bits(sum += term_steps_[round]));
+      out_.push_back(entropy_.bits(sum += term_steps_[round]));
     }
-    if (last_round_ == 0 && max_degree > top_level) out.push_back(entropy_.bits(sum));
+    if (last_round_ == 0 && !hubs.empty()) out_.push_back(entropy_.bits(sum));
   }
 
  private:
@@ -79,16 +79,19 @@ class LevelEntropies {
     index_t last_round;
   };
 
-  FASTDHC_INLINE fixed_t degree_terms(index_t max_degree) {
+  FASTDHC_INLINE fixed_t degree_terms(Nodes nodes) {
     index_t* const count = lower_.sizes;
-    std::fill_n(count, max_degree + 1, 0);
-    for (index_t v = 0; v < graph_.n_nodes; ++v) ++count[graph_.degree(v)];
+    for (const index_t v : nodes) count[graph_.degree(v)] = 0;
     fixed_t sum = 0;
-    for (index_t degree = 0; degree <= max_degree; ++degree) sum += entropy_.term(count[degree]);
+    for (const index_t v : nodes) {
+      const index_t size = ++count[graph_.degree(v)];
+      sum += entropy_.term(size) - entropy_.term(size - 1);
+    }
     return sum;
   }
 
   const Graph graph_;
+  std::vector<double>& out_;
   const Entropy entropy_;
   index_t last_round_ = 0;
   Level lower_, upper_;
@@ -115,7 +118,7 @@ class LevelValues {
     for (index_t i = 0; i < count; ++i) ++falls[nodes[i]];
   }
 
-  FASTDHC_INLINE void finish(index_t top_level) {
+  FASTDHC_INLINE void finish(index_t top_level, Nodes) {
     const index_t n = graph_.n_nodes;
     for (std::size_t i = 0; i < out_.orders.size(); ++i) {
       index_t* const row = out_.row(i);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "graph/graph.hpp"
 
 namespace fastdhc {
+
+using Nodes = std::span<const index_t>;
 
 // Which arcs count for a node: those that point to it, those that leave it, or both.
 enum class Mode { undirected, in, out, all };

@@ -25,6 +25,9 @@ struct alignas(std::min(Capacity / 8, 64)) NodeSet {
     return set;
   }
 
+  void insert(index_t node) { word[node / 64] |= std::uint64_t{1} << node % 64; }
+  bool contains(index_t node) const { return word[node / 64] >> node % 64 & 1; }
+
   FASTDHC_INLINE bool empty() const {
     std::uint64_t any = 0;
     for (const std::uint64_t bits : word) any |= bits;
@@ -64,9 +67,7 @@ struct Counters {
 
   // Gives a counter that stands at zero a value.
   void set(index_t node, std::uint32_t value) {
-    for (; value != 0; value &= value - 1) {
-      digit[std::countr_zero(value)].word[node / 64] |= std::uint64_t{1} << node % 64;
-    }
+    for (; value != 0; value &= value - 1) digit[std::countr_zero(value)].insert(node);
   }
 
   // Adds one to every counter.

@@ -2,12 +2,13 @@
 //
 // One word a node counts, in its eight bytes, the sources of value at least 1, 2, ..., 8. Each
 // byte starts so far up that its top bit says whether its count is enough for that level. The next
-// value is therefore read off the word, and no node is ever recomputed from its row. A node that
-// falls subtracts one mask from the word of each dependent. While much of the graph is falling, all
-// words are summed anew, as differences of a running sum, which needs no loop for each row.
+// value is therefore read off the word, and no node is ever recomputed from its row. While much of
+// the graph is falling, all words are summed anew, as differences of a running sum, which needs no
+// loop for each row. After that, each level that still loses nodes takes its bytes apart, and
+// lowers them around each wave of losses. Levels share nothing, so threads can take one each.
 //
-// Cost: in each round, the degrees of the nodes that change, or one pass. Memory: 10 bytes a node,
-// and the lists of changes.
+// Cost: in each round, one pass, or the degrees of the nodes that change. Memory: 10 bytes a node,
+// and for each level one more, and its waves.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +20,7 @@
 
 #include "rounds/entropy.hpp"
 #include "rounds/influence.hpp"
+#include "rounds/scattered_rows.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/contract.hpp"
 
@@ -35,6 +37,7 @@ class PackedKernel {
     if (sources_.n_entries() > offset_t{kLevels} * n || !load_degrees()) return false;
     entropy_ = Entropy(n);
     round_ = 0;
+    follows_waves_ = false;
     next_value_.reserve(n);
     words_.reserve(n);
     slots_.resize(splitter.size());
@@ -46,16 +49,13 @@ class PackedKernel {
   // Enters the next round, or returns false if it would equal this one. That ends the rounds.
   bool advance() {
     FASTDHC_ASSERT(round_ == 0 || n_changed_ > 0);
-    // Only a sweep uses threads, and memory holds back more than a few.
-    const offset_t n_threads =
-        splitter_->shares(sources_.size() / 8) ? std::min(splitter_->size(), 8) : 1;
     if (round_ == 0) {
       adopt_sweep();
-    } else if (n_changed_ * kSweepRatio * n_threads >= sources_.n_nodes) {
+    } else if (!follows_waves_ && sweep_pays()) {
       sum_words<false>();
       adopt_sweep();
     } else {
-      follow_changes();
+      follow_waves();
     }
     if (n_changed_ == 0) return false;
     splitter_->report_round(++round_);
@@ -73,16 +73,22 @@ class PackedKernel {
       return entropy_.bits(sum);
     }
     for (int value = 0; value <= kLevels; ++value) {
-      if (known_[value].size != sizes_[value])
-        known_[value] = {sizes_[value], entropy_.term(sizes_[value])};
+      const index_t size = reached_[value] - reached_[value + 1];
+      if (known_[value].size != size) known_[value] = {size, entropy_.term(size)};
       sum += known_[value].term;
     }
     return entropy_.bits(sum);
   }
 
   void copy_values(index_t* out) const {
-    for (index_t v = 0; v < sources_.n_nodes; ++v) out[v] = round_ ? value_[v] : sources_.degree(v);
-    splitter_->spend(sources_.n_nodes / 8);
+    const index_t n = sources_.n_nodes;
+    for (index_t v = 0; v < n; ++v) out[v] = round_ ? value_[v] : sources_.degree(v);
+    for (int level = 0; follows_waves_ && level < kLevels; ++level) {
+      if (!levels_[level].is_apart) continue;
+      const std::uint8_t* const counts = levels_[level].counts.data();
+      for (index_t v = 0; v < n; ++v) out[v] -= (value_[v] > level) & (counts[v] < kEnough);
+    }
+    splitter_->spend(n);
   }
 
  private:
@@ -90,7 +96,9 @@ class PackedKernel {
 
   static constexpr int kLevels = 8;
   static constexpr index_t kMaxDegree = 127;
-  static constexpr offset_t kSweepRatio = 5;
+  static constexpr offset_t kSweepRatio = 3;
+  static constexpr offset_t kVisitWork = 16;  // following a node's short row, in entries
+  static constexpr std::uint8_t kEnough = 128;
   static constexpr Word kOnes = 0x0101010101010101, kTopBits = kOnes << 7;
   static constexpr Word kNoSources = 0x78797A7B7C7D7E7F;  // 128 less the level
 
@@ -101,9 +109,11 @@ class PackedKernel {
     return counts;
   }();
 
-  struct Change {
-    index_t node;
-    std::uint8_t from, to;
+  struct alignas(kCacheLine) Level {
+    bool is_apart;
+    Buffer<std::uint8_t> counts;  // its byte of each word
+    Buffer<index_t> wave, next_wave;
+    index_t n_lost;  // in this round: the size of the wave
   };
 
   struct alignas(kCacheLine) Slot {
@@ -135,8 +145,10 @@ class PackedKernel {
       max_degree = std::max(max_degree, degree);
     }
     max_degree_ = max_degree;
-    for (index_t d = 0; d <= max_degree; ++d) {
+    reached_.fill(0);
+    for (index_t d = max_degree, total = 0; d >= 0; --d) {
       degrees_[d] = counts[0][d] + counts[1][d] + counts[2][d] + counts[3][d];
+      reached_[std::min(d, kLevels)] = total += degrees_[d];
     }
     return true;
   }
@@ -200,99 +212,111 @@ class PackedKernel {
 
   void adopt_sweep() {
     std::swap(value_, next_value_);
-    changes_are_listed_ = false;
     n_changed_ = 0;
-    sizes_ = {sources_.n_nodes};
+    std::array<index_t, kLevels> reached{};
     for (const Slot& slot : slots_) {
       n_changed_ += slot.n_changed;
-      for (int level = 0; level < kLevels; ++level) {
-        sizes_[level] -= slot.reached[level];
-        sizes_[level + 1] += slot.reached[level];
-      }
+      for (int level = 0; level < kLevels; ++level) reached[level] += slot.reached[level];
+    }
+    for (int level = 0; level < kLevels; ++level) {
+      levels_[level].n_lost = reached_[level + 1] - reached[level];
+      reached_[level + 1] = reached[level];
     }
   }
 
-  // After a sweep, next_value_ holds the values before it.
-  offset_t list_changes() {
-    Change* const changes = changes_.reserve(n_changed_ + 1);
+  // A sweep can use all threads, though memory holds back more than a few.
+  bool sweep_pays() const {
+    const offset_t n_threads =
+        splitter_->shares(sources_.size() / 8) ? std::min(splitter_->size(), 8) : 1;
+    return n_changed_ * kSweepRatio * n_threads >= sources_.n_nodes;
+  }
+
+  void follow_waves() {
+    if (!std::exchange(follows_waves_, true)) list_changed();
+    int moving[kLevels], n_moving = 0;
+    for (int level = 0; level < kLevels; ++level) {
+      if (levels_[level].n_lost > 0) moving[n_moving++] = level;
+    }
+    if (n_moving > 1 && splitter_->shares(n_changed_ * kVisitWork)) {
+      splitter_->for_tasks(n_moving, [&](offset_t task, int slot) {
+        Splitter own = splitter_->of_slot(slot);
+        follow_wave(moving[task], own);
+      });
+    } else {
+      for (const int level : std::span(moving, n_moving)) follow_wave(level, *splitter_);
+    }
+    n_changed_ = 0;
+    for (const int level : std::span(moving, n_moving)) {
+      n_changed_ += levels_[level].n_lost;
+      reached_[level + 1] -= levels_[level].n_lost;
+    }
+  }
+
+  // After the last sweep, next_value_ holds the values before it.
+  void list_changed() {
+    index_t* const changed = changed_.reserve(n_changed_ + 1);
     const std::uint8_t *const from = next_value_.data(), *const to = value_.data();
     offset_t count = 0;
     for (index_t v = 0, n = sources_.n_nodes; v < n; ++v) {
-      changes[count] = {v, from[v], to[v]};
+      changed[count] = v;
       count += from[v] != to[v];
     }
-    return count;
+    for (Level& level : levels_) level.is_apart = false;
   }
 
-  void follow_changes() {
-    const offset_t n_changes = changes_are_listed_ ? n_changed_ : list_changes();
-    const offset_t n_falling = withdraw_support(static_cast<index_t>(n_changes));
-
-    // A node that lost several levels is listed for each.
-    Change* const changes = changes_.reserve(n_falling + 1);
-    const index_t* const falling = falling_.data();
+  void take_apart(int number) {
+    Level& level = levels_[number];
+    const index_t n = sources_.n_nodes;
+    std::uint8_t* const counts = level.counts.reserve(n);
     const Word* const words = words_.data();
-    std::uint8_t* const value = value_.data();
-    offset_t count = 0;
-    for (offset_t i = 0; i < n_falling; ++i) {
-      const index_t v = falling[i];
-      const std::uint8_t from = value[v], to = value_of(words[v]);
-      FASTDHC_ASSERT(to <= from);
-      changes[count] = {v, from, to};
-      count += to != from;
-      value[v] = to;
+    for (index_t v = 0; v < n; ++v) counts[v] = static_cast<std::uint8_t>(words[v] >> 8 * number);
+    const std::uint8_t* const before = next_value_.data();
+    index_t* const wave = level.wave.reserve(level.n_lost + offset_t{1});
+    offset_t size = 0;
+    for (const index_t v : Nodes(changed_.data(), n_changed_)) {
+      wave[size] = v;
+      size += (before[v] > number) & (counts[v] < kEnough);
     }
-    for (offset_t begin = 0; begin < count; begin += 255) {
-      Word lost = 0;
-      for (offset_t i = begin; i < std::min(begin + 255, count); ++i) {
-        lost += kCounts[changes[i].from] - kCounts[changes[i].to];
-      }
-      for (int level = 0; lost != 0; ++level, lost >>= 8) {
-        sizes_[level] += lost & 255;
-        sizes_[level + 1] -= lost & 255;
-      }
-    }
-    n_changed_ = count;
-    changes_are_listed_ = true;
-    splitter_->spend(n_changes * kLevels);
+    FASTDHC_ASSERT(size == level.n_lost);
+    level.is_apart = true;
   }
 
-  // Lists a node whenever it loses a level, and returns the length of the list.
-  offset_t withdraw_support(index_t n_changes) {
-    const Graph graph = dependents_;
-    const Change* const changes = changes_.data();
-    Word* const words = words_.data();
-    offset_t n_falling = 0;
-    for (index_t i = 0; i < n_changes; ++i) {
-      prefetch_rows(graph, i, n_changes, [=](index_t j) { return changes[j].node; });
-      const Word lost = kCounts[changes[i].from] - kCounts[changes[i].to];
-      const auto row = graph.row(changes[i].node);
-      index_t* const falling = falling_.reserve(n_falling + std::ssize(row) + 1, n_falling);
-      for (const index_t id : row) {
-        const index_t v = id - graph.first_node;
-        const Word before = words[v], after = words[v] = before - lost;
-        falling[n_falling] = v;
-        n_falling += ((before ^ after) & kTopBits) != 0;
-      }
-    }
-    return n_falling;
+  void follow_wave(int number, Splitter& splitter) {
+    Level& level = levels_[number];
+    if (!level.is_apart) take_apart(number);
+    std::uint8_t* const counts = level.counts.data();
+    const offset_t first_node = dependents_.first_node;
+    offset_t n_lost = 0;
+    for_entries(dependents_, Nodes(level.wave.data(), level.n_lost), splitter,
+                [&](Nodes ids) FASTDHC_INLINE {
+                  index_t* const lost = level.next_wave.reserve(n_lost + std::ssize(ids), n_lost);
+                  offset_t size = n_lost;
+                  for (const index_t id : ids) {
+                    const offset_t v = id - first_node;
+                    lost[size] = static_cast<index_t>(v);
+                    size += counts[v]-- == kEnough;
+                  }
+                  n_lost = size;
+                });
+    std::swap(level.wave, level.next_wave);
+    level.n_lost = static_cast<index_t>(n_lost);
   }
 
   Graph sources_{}, dependents_{};
   Splitter* splitter_ = nullptr;
   offset_t round_ = 0;
   offset_t n_changed_ = 0;
-  bool changes_are_listed_ = false;
+  bool follows_waves_ = false;
   Buffer<std::uint8_t> value_, next_value_;  // a degree above kLevels is stored as kLevels
   Buffer<Word> words_;
-  Buffer<Change> changes_;
-  Buffer<index_t> falling_;
+  Buffer<index_t> changed_;  // in the last sweep
+  std::array<Level, kLevels> levels_;
   std::vector<Slot> slots_;
 
   Entropy entropy_{0};
   index_t max_degree_ = 0;
   std::array<index_t, kMaxDegree + 1> degrees_;  // nodes of each
-  std::array<index_t, kLevels + 1> sizes_;       // nodes of each value, from round 1 on
+  std::array<index_t, kLevels + 2> reached_;     // nodes of each value or more
   std::array<KnownTerm, kLevels + 1> known_;
 };
 

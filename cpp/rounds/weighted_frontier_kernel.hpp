@@ -1,11 +1,9 @@
-// The synchronous weighted rounds of a graph of any size.
+// The rounds of frontier.hpp with weights, where support is the weight of the edges to the sources.
 //
-// As in frontier_kernel.hpp, each node keeps its slack, here the weight by which its support
-// exceeds its value. A node that falls takes the weight of its edge from each dependent whose value
-// it falls past, and exactly those whose slack turns negative are recomputed. A fall passes few
-// real values, so threads rarely meet at a slack, and an atomic subtraction serves.
+// A fall passes few real values, so threads rarely meet at a slack, and an atomic subtraction
+// serves.
 //
-// Cost: in each round, the degrees of the nodes that change. Memory: about 40 bytes a node.
+// Memory: about 40 bytes a node.
 #pragma once
 
 #include <algorithm>
@@ -14,58 +12,28 @@
 #include <utility>
 #include <vector>
 
-#include "rounds/histogram.hpp"
+#include "rounds/frontier.hpp"
 #include "rounds/influence.hpp"
+#include "rounds/scattered_rows.hpp"
 #include "rounds/strength.hpp"
 #include "rounds/weight_classes.hpp"
 #include "rounds/weighted_h_operator.hpp"
-#include "runtime/buffer.hpp"
 #include "runtime/contract.hpp"
 #include "runtime/worklist.hpp"
 
 namespace fastdhc {
 
-class WeightedFrontierKernel {
+class WeightedFrontierKernel
+    : public Frontier<WeightedFrontierKernel, weight_t, WeightedHOperator> {
  public:
   // Enters round 0, where values are strengths.
   void start(const Influence& influence, Splitter& splitter, Isa isa) {
-    sources_ = influence.sources;
-    dependents_ = influence.dependents;
-    splitter_ = &splitter;
-    isa_ = isa;
-    round_ = 0;
-    const index_t n = sources_.n_nodes;
-    scale_ = write_strengths(sources_, splitter, isa, value_.reserve(n));
-    classes_.reset({value_.data(), static_cast<std::size_t>(n)}, sources_.n_entries());
+    const index_t n = influence.sources.n_nodes;
+    scale_ = write_strengths(influence.sources, splitter, isa, value_.reserve(n));
+    classes_.reset({value_.data(), static_cast<std::size_t>(n)}, influence.sources.n_entries());
     if (std::ssize(slack_) < n) slack_ = std::vector<std::atomic<weight_t>>(n);
-    falling_.reset(splitter, n);
-    changes_.reset(splitter, n);
-    slots_.resize(splitter.size());
-    histogram_.reset(n);
-    splitter.for_ranges(n, n * kPublishWork, [&](index_t begin, index_t end, int slot) {
-      for (index_t v = begin; v < end; ++v) slots_[slot].tally.add(classes_.id_of(value_[v]), 1);
-    });
-    gather_slots();
-    changed_work_ = sweep_work();
+    enter_round_zero(influence, splitter, isa, [&](index_t v) { return class_of(v, value_[v]); });
   }
-
-  // Enters the next round, or returns false if it would equal this one. That ends the rounds.
-  bool advance() {
-    FASTDHC_ASSERT(round_ == 0 || changes_.size() > 0);
-    if (changed_work_ * kSweepRatio >= sweep_work()) {
-      sweep();
-    } else {
-      follow_changes();
-    }
-    if (changes_.size() == 0) return false;
-    publish();
-    gather_slots();
-    splitter_->report_round(++round_);
-    return true;
-  }
-
-  offset_t round() const { return round_; }
-  double entropy() const { return histogram_.entropy(); }
 
   void copy_values(double* out) const {
     const index_t n = sources_.n_nodes;
@@ -75,45 +43,19 @@ class WeightedFrontierKernel {
   }
 
  private:
-  static constexpr offset_t kSweepRatio = 2;
-  static constexpr offset_t kVisitWork = 12;  // reaching a row, in entries
-  static constexpr offset_t kPublishWork = 6;
+  friend Frontier;
+
   static constexpr index_t kAhead = 6;
 
-  struct Change {
-    index_t node;
-    weight_t from, to;
-  };
+  static offset_t sweep_ratio() { return 2; }
+  static void prepare(offset_t) {}
+  FASTDHC_INLINE index_t class_of(index_t, weight_t value) { return classes_.id_of(value); }
 
-  struct alignas(kCacheLine) Slot {
-    WeightedHOperator h_operator;
-    Tally tally;
-    offset_t changed_work = 0;
-  };
-
-  offset_t sweep_work() const { return sources_.n_entries() + kVisitWork * sources_.n_nodes; }
-
-  // Recomputes all nodes.
-  void sweep() {
-    changes_.clear();
-    splitter_->for_ranges(
-        sources_.n_nodes, sweep_work(), [&](index_t begin, index_t end, int slot) {
-          recompute<true>(end - begin, [=](index_t i) { return begin + i; }, slot);
-        });
-  }
-
-  // Recomputes the nodes that the last changes left short of support.
-  void follow_changes() {
+  void withdraw_support() {
     falling_.clear();
     const bool shared = splitter_->shares(changed_work_);
     changes_.share_out(*splitter_, changed_work_, [&](std::span<const Change> changes, int slot) {
       withdraw_support(changes, shared, falling_.part(slot));
-    });
-    const offset_t work = falling_.size() * (changed_work_ / changes_.size());
-    changes_.clear();
-    falling_.share_out(*splitter_, work, [&](std::span<const index_t> nodes, int slot) {
-      recompute<false>(
-          static_cast<index_t>(nodes.size()), [=](index_t i) { return nodes[i]; }, slot);
     });
   }
 
@@ -164,7 +106,6 @@ class WeightedFrontierKernel {
     }
   }
 
-  // Records the new value and slack of node_at(0) to node_at(count - 1).
   template <bool IsSweep, class NodeAt>
   void recompute(index_t count, const NodeAt& node_at, int slot) {
     with_isa(isa_, [&]<class Simd>(Simd) FASTDHC_INLINE {
@@ -202,40 +143,9 @@ class WeightedFrontierKernel {
     prefetch(sources_.weights + sources_.indptr[v + 1]);
   }
 
-  // Values change only here, after all were computed: that makes the rounds synchronous.
-  void publish() {
-    const auto write = [&](std::span<const Change> changes, int slot) {
-      Tally& tally = slots_[slot].tally;
-      for (const Change& change : changes) {
-        tally.add(classes_.id_of(change.from), -1);
-        tally.add(classes_.id_of(change.to), 1);
-        value_[change.node] = change.to;
-      }
-    };
-    changes_.share_out(*splitter_, changes_.size() * kPublishWork, write);
-  }
-
-  void gather_slots() {
-    changed_work_ = 0;
-    for (Slot& slot : slots_) {
-      histogram_.absorb(slot.tally);
-      changed_work_ += std::exchange(slot.changed_work, 0);
-    }
-  }
-
-  Rows sources_{}, dependents_{};
-  Splitter* splitter_ = nullptr;
-  Isa isa_{};
   Scale scale_;
-  offset_t round_ = 0;
-  offset_t changed_work_ = 0;  // of reading the rows of the nodes that changed last
-  Buffer<weight_t> value_;
   std::vector<std::atomic<weight_t>> slack_;
-  Worklist<index_t> falling_;
-  Worklist<Change> changes_;
-  std::vector<Slot> slots_;
   WeightClasses classes_;
-  Histogram histogram_;
 };
 
 }  // namespace fastdhc

@@ -70,7 +70,7 @@ struct Portable {
 struct Avx2 : Portable {
   using Portable::count_above;
 
-  static constexpr int kEntriesAWordToPack = 3;
+  static constexpr int kEntriesAWordToPack = 1;
 
   FASTDHC_AVX2 static std::uint64_t top_bits(const std::uint8_t* bytes) {
     const auto* const vectors = reinterpret_cast<const __m256i*>(bytes);

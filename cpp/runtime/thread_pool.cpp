@@ -35,12 +35,16 @@ ThreadPool::ThreadPool(int size, Poll poll)
 }
 
 ThreadPool::~ThreadPool() {
+  dismiss();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void ThreadPool::dismiss() {
   {
     std::lock_guard lock(mutex_);
     closing_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
 }
 
 void ThreadPool::run(offset_t n_tasks, const Task& task) {
@@ -57,7 +61,7 @@ void ThreadPool::run(offset_t n_tasks, const Task& task) {
   }
   wake_.notify_all();
   try {
-    while (std::ssize(threads_) + 1 < std::min<offset_t>(size_, n_tasks)) {
+    while (!closing_ && std::ssize(threads_) + 1 < std::min<offset_t>(size_, n_tasks)) {
       threads_.emplace_back(&ThreadPool::serve, this, static_cast<int>(threads_.size()) + 1);
     }
   } catch (const std::system_error&) {

@@ -36,6 +36,10 @@ class ThreadPool {
   // It waits for tasks and not for threads, so a worker that has no core holds nothing up.
   void run(offset_t n_tasks, const Task& task);
 
+  // Lets the threads end while the caller goes on, so that it need not wait for them later. It
+  // then takes all further tasks itself.
+  void dismiss();
+
   // Throws if the work was cancelled.
   void checkpoint(int worker);
 
@@ -83,6 +87,9 @@ class Splitter {
   int size() const { return size_; }
   int worker() const { return worker_; }  // of slot 0
 
+  // For a task that runs in that slot, and keeps its loops to itself.
+  Splitter of_slot(int slot) const { return alone(pool_, worker_ + slot); }
+
   // Whether `work`, in entries read, repays a hand-over to other threads.
   bool shares(offset_t work) const { return size_ > 1 && work >= kMinSharedWork; }
 
@@ -107,10 +114,10 @@ class Splitter {
     }
   }
 
-  // Calls body(task, slot) for tasks 0 to n_tasks - 1. Only if size() is above 1.
+  // Calls body(task, slot) for tasks 0 to n_tasks - 1.
   void for_tasks(offset_t n_tasks, const ThreadPool::Task& body) {
-    FASTDHC_ASSERT(size_ == pool_.size());
-    pool_.run(n_tasks, body);
+    if (size_ > 1) return pool_.run(n_tasks, body);
+    for (offset_t task = 0; task < n_tasks; ++task) body(task, 0);
   }
 
   // Accounts for work done by this thread, and now and then looks for a cancellation.

@@ -37,6 +37,10 @@ CASES = {
     "a degree of 128": lambda: with_a_tail(nx.wheel_graph(129)),
     "regular": lambda: nx.circulant_graph(600, range(1, 20)),
     "dense and large": lambda: reference.uneven_graph(2300, 120),
+    "levels on rows and on a matrix": lambda: nx.powerlaw_cluster_graph(3000, 4, 0.5, seed=0),
+    "levels that collapse": lambda: nx.gnm_random_graph(3000, 21_000, seed=0),
+    "levels that crumble": lambda: nx.power(nx.path_graph(1500), 10),
+    "hubs without a core": lambda: nx.complete_bipartite_graph(12, 2000),
     "shared by threads": lambda: reference.uneven_graph(20_000, 12),
     **{f"clique {n}": functools.partial(nx.complete_graph, n) for n in (16, 17, 18, 64, 65, 256)},
     **{

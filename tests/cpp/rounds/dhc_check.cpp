@@ -34,6 +34,16 @@ void add_low_degree_graph(Example& example, index_t n_nodes) {
   example.add_graph(n_nodes, arcs);
 }
 
+// Two levels lose nodes for several rounds, in waves that are wide enough for threads.
+void add_short_grids(Example& example, index_t n_grids, index_t side) {
+  std::vector<Arc> arcs;
+  for (index_t v = 0; v < n_grids * side * side; ++v) {
+    if (v % side > 0) arcs.push_back({v, v - 1, 1});
+    if (v / side % side > 0) arcs.push_back({v, v - side, 1});
+  }
+  example.add_graph(n_grids * side * side, arcs);
+}
+
 void verify_sizes(Mode mode, bool weighted) {
   Example small(mode, weighted), large(mode, weighted);
   small.verify(all_settings(1));
@@ -48,12 +58,14 @@ void verify_sizes(Mode mode, bool weighted) {
   add_uneven_graph(large, 8000, 9);
   if (!weighted) {
     add_uneven_graph(large, 900, 90);
-    Example small_h(mode, false), sparse_bitsets(mode, false);
+    Example small_h(mode, false), rows_and_matrix(mode, false);
     add_low_degree_graph(small_h, 600);
     add_low_degree_graph(small_h, 20000);
+    if (mode == Mode::undirected) add_short_grids(small_h, 30, 24);
     small_h.verify({all_settings(3).front()});
-    add_uneven_graph(sparse_bitsets, 3000, 16);
-    sparse_bitsets.verify({all_settings(3).front()});
+    add_uneven_graph(rows_and_matrix, 3000, 16);
+    add_uneven_graph(rows_and_matrix, 2000, 6);
+    rows_and_matrix.verify({all_settings(3).front()});
   }
   std::vector<Settings> settings = all_settings(3);
   if (weighted || mode != Mode::undirected) settings.resize(1);  // the others differ little here
