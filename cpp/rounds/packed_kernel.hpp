@@ -232,7 +232,7 @@ class PackedKernel {
   }
 
   void follow_waves() {
-    if (!std::exchange(follows_waves_, true)) list_changed();
+    if (!std::exchange(follows_waves_, true)) n_changed_ = list_changed();
     int moving[kLevels], n_moving = 0;
     for (int level = 0; level < kLevels; ++level) {
       if (levels_[level].n_lost > 0) moving[n_moving++] = level;
@@ -252,8 +252,9 @@ class PackedKernel {
     }
   }
 
-  // After the last sweep, next_value_ holds the values before it.
-  void list_changed() {
+  // After the last sweep, next_value_ holds the values before it. A fall from a high degree to
+  // kLevels passes no level, and is not listed.
+  offset_t list_changed() {
     index_t* const changed = changed_.reserve(n_changed_ + 1);
     const std::uint8_t *const from = next_value_.data(), *const to = value_.data();
     offset_t count = 0;
@@ -262,6 +263,7 @@ class PackedKernel {
       count += from[v] != to[v];
     }
     for (Level& level : levels_) level.is_apart = false;
+    return count;
   }
 
   void take_apart(int number) {
@@ -281,23 +283,24 @@ class PackedKernel {
     level.is_apart = true;
   }
 
+  // The level of that number counts the sources of a higher value.
   void follow_wave(int number, Splitter& splitter) {
     Level& level = levels_[number];
     if (!level.is_apart) take_apart(number);
     std::uint8_t* const counts = level.counts.data();
     const offset_t first_node = dependents_.first_node;
     offset_t n_lost = 0;
-    for_entries(dependents_, Nodes(level.wave.data(), level.n_lost), splitter,
-                [&](Nodes ids) FASTDHC_INLINE {
-                  index_t* const lost = level.next_wave.reserve(n_lost + std::ssize(ids), n_lost);
-                  offset_t size = n_lost;
-                  for (const index_t id : ids) {
-                    const offset_t v = id - first_node;
-                    lost[size] = static_cast<index_t>(v);
-                    size += counts[v]-- == kEnough;
-                  }
-                  n_lost = size;
-                });
+    const auto lower = [&](Nodes ids) FASTDHC_INLINE {
+      index_t* const lost = level.next_wave.reserve(n_lost + std::ssize(ids), n_lost);
+      offset_t size = n_lost;
+      for (const index_t id : ids) {
+        const offset_t v = id - first_node;
+        lost[size] = static_cast<index_t>(v);
+        size += counts[v]-- == kEnough;
+      }
+      n_lost = size;
+    };
+    for_entries(dependents_, Nodes(level.wave.data(), level.n_lost), splitter, lower);
     std::swap(level.wave, level.next_wave);
     level.n_lost = static_cast<index_t>(n_lost);
   }

@@ -32,6 +32,7 @@ CASES = {
     "dense": lambda: nx.gnp_random_graph(500, 0.6, seed=0),
     "small H-indices": lambda: nx.triangular_lattice_graph(30, 60),
     "H-indices of 8": lambda: with_a_tail(nx.turan_graph(10, 5)),
+    "degrees that fall to 8": lambda: with_a_tail(nx.complete_bipartite_graph(8, 12)),
     "H-indices of 9": lambda: with_a_tail(nx.complete_graph(10)),
     "a degree of 127": lambda: with_a_tail(nx.wheel_graph(128)),
     "a degree of 128": lambda: with_a_tail(nx.wheel_graph(129)),

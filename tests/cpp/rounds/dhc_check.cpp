@@ -44,6 +44,14 @@ void add_short_grids(Example& example, index_t n_grids, index_t side) {
   example.add_graph(n_grids * side * side, arcs);
 }
 
+// In round 1, eight degrees fall from 12 to 8, and a long path loses only its ends.
+void add_high_degrees_and_path(Example& example) {
+  std::vector<Arc> arcs;
+  for (index_t pair = 0; pair < 8 * 12; ++pair) arcs.push_back({pair / 12, 8 + pair % 12, 1});
+  for (index_t v = 21; v < 600; ++v) arcs.push_back({v - 1, v, 1});
+  example.add_graph(600, arcs);
+}
+
 void verify_sizes(Mode mode, bool weighted) {
   Example small(mode, weighted), large(mode, weighted);
   small.verify(all_settings(1));
@@ -62,6 +70,7 @@ void verify_sizes(Mode mode, bool weighted) {
     add_low_degree_graph(small_h, 600);
     add_low_degree_graph(small_h, 20000);
     if (mode == Mode::undirected) add_short_grids(small_h, 30, 24);
+    add_high_degrees_and_path(small_h);
     small_h.verify({all_settings(3).front()});
     add_uneven_graph(rows_and_matrix, 3000, 16);
     add_uneven_graph(rows_and_matrix, 2000, 6);
