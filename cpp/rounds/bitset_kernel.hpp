@@ -26,11 +26,11 @@ class BitsetKernel {
   static constexpr index_t kCapacity = Capacity;
 
   // Tells the observer, for levels 1, 2, and so on:
-  //   begin_level(size)      how many nodes have at least that degree;
+  //   begin_level(size)             how many nodes have at least that degree;
   //   remove(round, nodes, count)   who falls below the level, in rounds 1, 2, and so on;
   //   end_level().
-  // Then it calls finish(top_level, hubs). The hubs have a degree above the last level, and are too
-  // few to keep a higher value in round 1.
+  // Only an observer that has kNeedsNodes may read `nodes`. Last comes finish(top_level, hubs). The
+  // hubs have a degree above the last level, and are too few to keep a higher value in round 1.
   template <class Observer>
   FASTDHC_INLINE void run_levels(const Influence& influence, Observer& observer) {
     const Graph& graph = influence.sources;
@@ -58,11 +58,12 @@ class BitsetKernel {
         observer.remove(round, removed_, count);
         n_alive -= count;
         if (n_alive == 0) break;
-        if (n_alive > level) {
-          add_removed_rows(lost, count);
-        } else {
-          lost.overflow = alive;  // too few are left to support one another
+        if (n_alive <= level) {  // too few are left to support one another
+          if constexpr (Observer::kNeedsNodes) Set(alive).extract(alive, removed_);
+          observer.remove(round + 1, removed_, n_alive);
+          break;
         }
+        add_removed_rows(lost, count);
       }
       observer.end_level();
     }

@@ -1,10 +1,9 @@
 // Removes the nodes that have fewer than k sources, wave after wave, until the k-core remains.
 //
-// Each node has a count of its sources that are left, which stops falling at k - 1. There are three
-// ways from one wave to the next. A small wave lowers the counts around it, and tests each. A large
-// one only lowers them, which takes half the time, and a scan of the nodes that are left tests
-// them. If those nodes have fewer entries than the wave, they are counted afresh from their own
-// rows.
+// Each node has a count of its sources that are left, which stops falling at k - 1. A small wave
+// lowers the counts around it, and tests each. A large one only lowers them, which takes half the
+// time, and a scan of the nodes that are left tests them. If those nodes have fewer entries than
+// the wave, they are instead counted afresh from their own rows.
 //
 // Cost: at most one pass over the rows of the nodes that are removed, and a scan for each level.
 #pragma once

@@ -40,7 +40,7 @@ class Kernels {
 
   // Finds the rounds with the kernel that suits the graph. One that goes by levels is passed to
   // by_level, as a function of the observer. One that goes by rounds is passed to by_round, and
-  // stands at round 0. The first two rounds alone cost less by rounds.
+  // stands at round 0. A caller that wants only the first two rounds is better off by rounds.
   template <class ByLevel, class ByRound>
   void run(const Influence& influence, const Settings& settings, bool wants_late_rounds,
            Splitter& splitter, const ByLevel& by_level, const ByRound& by_round) {

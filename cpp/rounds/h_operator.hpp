@@ -56,6 +56,7 @@ class HOperator {
                             Value final_value, index_t count, const NodeAt& node_at,
                             const Take& take) {
     Value* const gathered = gathered_.data();
+    const offset_t last_entry = graph.indptr[graph.n_nodes];
     const auto gather = [&](offset_t from, offset_t to, Value* out) FASTDHC_INLINE {
       FASTDHC_UNROLL
       for (offset_t e = from; e < to; ++e) {
@@ -72,7 +73,9 @@ class HOperator {
       for (const index_t stop = i + std::min(count - i, kNodes); i < stop && size < kEntries; ++i) {
         const index_t v = node_at(i), degree = graph.degree(v);
         FASTDHC_ASSERT(size + degree + kLanes <= gathered_.capacity());
-        if constexpr (!IsSweep) {
+        if constexpr (IsSweep) {  // a later block's entries arrive while this one is searched
+          prefetch(graph.indices + std::min(graph.indptr[v] + kEntries, last_entry));
+        } else {
           prefetch_rows<5>(graph, i, count, node_at);
           gather(graph.indptr[v], graph.indptr[v + 1], gathered + size);
         }

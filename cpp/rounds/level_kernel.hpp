@@ -8,7 +8,7 @@
 // lost in each round is kept, and told to the observer at the end.
 //
 // Cost: at most a node's row for each unit by which its value falls. try_start() estimates that.
-// Memory: the matrix, which takes 4 MB or 4 bytes an entry, and for each thread 24 bytes a node.
+// Memory: the matrix, of at most 4 MB or 4 bytes an entry, and for each thread 24 bytes a node.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Turn the level-by-level account of BitsetKernel::run_levels into results by round.
+// Turn the level-by-level account of a kernel's run_levels into results by round.
 #pragma once
 
 #include <algorithm>
