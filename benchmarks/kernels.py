@@ -1,6 +1,7 @@
 """The kernels on prepared batches: beside igraph and NetworKit, a plain sweep, and each other."""
 
 import argparse
+import statistics
 import subprocess
 import sys
 import timeit
@@ -8,13 +9,24 @@ from functools import partial
 from unittest import mock
 
 import fastdhc
-from benchmarks.report import best_of_each, duration, print_header, print_row, ratio
+from benchmarks.report import best_of_each, best_seconds, duration, print_header, print_row, ratio
 from benchmarks.suite import inputs, peers
 from fastdhc import _backends
 from fastdhc._backends import _core
 
+# The gains that `dhce` aims for. On the same inputs, `coreness` aims for CORENESS_TARGET.
+TARGETS = {
+    **dict.fromkeys([*inputs.COLLECTIONS, "meshes of 1,400", "molecules 200k"], 3),
+    "brain networks": 5,
+    **dict.fromkeys(["email-Enron", "facebook", "ukroad", "heavy-tailed 7k"], 1.5),
+    **dict.fromkeys(["dense 600", "dense 2000", "dense 5000"], 1.5),
+    **dict.fromkeys(["preferential 1M x 8", "grid 1000 x 1000"], 1.5),
+}
+CORENESS_TARGET = 3
+N_TURNS = 5
 
-def against_peers(batch):
+
+def against_peers(name, batch):
     calls = [
         peers.igraph_coreness(batch),
         peers.networkit_coreness(batch, 2),
@@ -24,15 +36,20 @@ def against_peers(batch):
         partial(fastdhc.GraphBatch.from_csr, *batch.csr, n_threads=2),
         batch.indices.max,
     ]
-    igraph, networkit, dhce, alone, coreness, check, read = best_of_each(calls)
-    peer = min(igraph, networkit)
-    times = map(duration, (peer, dhce))
-    return *times, *map(
-        ratio, (peer / dhce, peer / coreness, alone / dhce, check / dhce, dhce / read)
-    )
+    turns = []
+    for _ in range(N_TURNS):
+        times = [best_seconds(call, budget=0.03, at_least=1) for call in calls]
+        igraph, networkit, dhce, alone, coreness, check, read = times
+        peer = min(igraph, networkit)
+        turns.append(
+            (peer, dhce, peer / dhce, peer / coreness, alone / dhce, check / dhce, dhce / read)
+        )
+    peer, dhce, *ratios = map(statistics.median, zip(*turns, strict=True))
+    targets = f"{TARGETS[name]}x, {CORENESS_TARGET}x" if name in TARGETS else ""
+    return duration(peer), duration(dhce), targets, *map(ratio, ratios)
 
 
-def against_sweep(batch):
+def against_sweep(_name, batch):
     def select(_):
         return _core.Backend("portable")
 
@@ -64,6 +81,7 @@ TABLES = {
         [
             "peer",
             "`dhce`",
+            "targets",
             "`dhce` gain",
             "`coreness` gain",
             "2 threads / 1",
@@ -87,7 +105,7 @@ def main():
     print_header("input", *titles)
     for name, make in inputs.ALL.items():
         if any(part in name for part in arguments.inputs or [""]):
-            print_row(name, *measure(make()))
+            print_row(name, *measure(name, make()))
 
 
 if __name__ == "__main__":
