@@ -11,7 +11,6 @@ import pytest
 import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -21,20 +20,14 @@ from sklearn.pipeline import make_pipeline
 import fastdhc
 from fastdhc import InputError
 from fastdhc.io import models
+from tests.estimators import dense, quick_estimator
 
 SAVED = Path(__file__).parent / "saved"
 
 
 @pytest.fixture(params=["DHCE", "DHCProfile", "GraPHmax"])
 def estimator(request):
-    if request.param != "GraPHmax":
-        return getattr(fastdhc, request.param)()
-    pytest.importorskip("torch")
-    return fastdhc.GraPHmax(8, max_epochs=2, encoder_epochs=1, random_state=0)
-
-
-def dense(rows):
-    return rows.toarray() if sparse.issparse(rows) else rows
+    return quick_estimator(request.param)
 
 
 @pytest.mark.parametrize("form", [list, fastdhc.as_batch])

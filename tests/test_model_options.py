@@ -6,10 +6,10 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from scipy import sparse
 
 import fastdhc
 from fastdhc import InputError
+from tests.estimators import dense, quick_estimator
 
 SAVED = Path(__file__).parent / "saved"
 MATRICES = np.array([np.corrcoef(s) for s in np.random.default_rng(0).random((6, 20, 30))])
@@ -17,14 +17,7 @@ MATRICES = np.array([np.corrcoef(s) for s in np.random.default_rng(0).random((6,
 
 @pytest.fixture(params=["DHCE", "DHCProfile", "NodeProfile", "GraPHmax"])
 def estimator(request):
-    if request.param != "GraPHmax":
-        return getattr(fastdhc, request.param)()
-    pytest.importorskip("torch")
-    return fastdhc.GraPHmax(4, max_epochs=1, encoder_epochs=1, random_state=0)
-
-
-def dense(rows):
-    return rows.toarray() if sparse.issparse(rows) else rows
+    return quick_estimator(request.param)
 
 
 def test_applied_and_checked_after_loading(estimator, tmp_path):

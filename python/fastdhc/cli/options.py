@@ -117,7 +117,7 @@ _files = bundle(
         help="Each of these is a region's signal. Take their correlations.",
     ),
     click.option(
-        "--variable", metavar="NAME", help="The matrix in a .mat or .npz file, or a sheet."
+        "--variable", metavar="NAME", help="The matrix in a .mat, .npz or AFNI file, or a sheet."
     ),
     click.option("--names", metavar="NAME", help="The variable that names a stack's graphs."),
     click.option("--node-label", metavar="KEY", help="The node attribute that holds categories."),
