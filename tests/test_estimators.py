@@ -97,6 +97,11 @@ def test_files_of_earlier_releases_give_the_same_output(path):
     assert pytest.approx(np.array(list(expected.values())), rel=1e-4, abs=1e-4) == rows.T
 
 
+def test_a_graphmax_of_format_1_reports_how_it_was_trained():
+    pytest.importorskip("torch")
+    assert fastdhc.load(SAVED / "GraPHmax-1.safetensors").get_params()["n_sampled_layers"] == 1
+
+
 def test_foreign_and_newer_files(tmp_path, monkeypatch):
     path = tmp_path / "model"
     with pytest.raises(InputError, match="not a file"):

@@ -326,6 +326,8 @@ class GraPHmax(GraphEstimator):
         self.features_ = NodeFeatures(state["max_degree"], state["h_rounds"], labels, *scaling)
         self._architecture, self.loss_history_ = state["architecture"], state["loss_history"]
         self.encoder_loss_history_ = state["encoder_loss_history"]
+        if "n_sampled_layers" not in self._architecture:  # format 1 sampled the last layer alone
+            self.n_sampled_layers = self._architecture["n_sampled_layers"] = 1
         with torch_threads(self.n_threads):
             network = GraPHmaxNetwork(**self._architecture, generator=torch.Generator()).float()
             network.load_state_dict(
