@@ -42,7 +42,8 @@ class LevelKernel {
   // As BitsetKernel::run_levels.
   template <class Observer>
   void run_levels(Splitter& splitter, Isa isa, Observer& observer) {
-    record_levels(splitter, isa, Observer::kNeedsNodes);
+    Splitter alone = splitter.of_slot(0);
+    record_levels(repays_threads() ? splitter : alone, isa, Observer::kNeedsNodes);
     const index_t top_level = ranking_.top_level();
     for (index_t level = 1; level <= top_level; ++level) {
       observer.begin_level(ranking_.n_members(level));
@@ -71,6 +72,11 @@ class LevelKernel {
   };
 
   bool has_high_levels() const { return first_high_ <= ranking_.top_level(); }
+
+  // A graph of two panels takes little longer than starting a thread does, unless it is very dense.
+  bool repays_threads() const {
+    return influence_.sources.n_nodes > 2 * kPanel || influence_.sources.n_entries() > 1 << 18;
+  }
 
   bool suits_matrix(index_t level) const {
     const offset_t n = ranking_.n_members(level);
