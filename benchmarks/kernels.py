@@ -27,9 +27,11 @@ N_TURNS = 5
 
 
 def against_peers(name, batch):
+    networkit = peers.networkit_coreness(batch)
     calls = [
         peers.igraph_coreness(batch),
-        peers.networkit_coreness(batch, 2),
+        partial(networkit, 1),
+        partial(networkit, 2),
         partial(fastdhc.dhce, batch, n_threads=2),
         partial(fastdhc.dhce, batch, n_threads=1),
         partial(fastdhc.coreness, batch, n_threads=2),
@@ -39,8 +41,8 @@ def against_peers(name, batch):
     turns = []
     for _ in range(N_TURNS):
         times = [best_seconds(call, budget=0.03, at_least=1) for call in calls]
-        igraph, networkit, dhce, alone, coreness, check, read = times
-        peer = min(igraph, networkit)
+        *of_peers, dhce, alone, coreness, check, read = times
+        peer = min(of_peers)
         turns.append(
             (peer, dhce, peer / dhce, peer / coreness, alone / dhce, check / dhce, dhce / read)
         )
@@ -58,7 +60,10 @@ def against_sweep(_name, batch):
             fastdhc.dhce(batch, n_threads=1)
 
     calls = [partial(fastdhc.dhce, batch, n_threads=1, backend=name) for name in ("cpp", "numba")]
-    sweep, plain, best, numba = best_of_each([peers.plain_sweep(batch), portable, *calls])
+    peers.plain_sweep(inputs.path(3))()  # compiles
+    fastdhc.dhce(inputs.path(3), backend="numba")
+    fastdhc.dhce(batch, n_threads=1)  # a first call waits for fresh memory
+    sweep, plain, best, numba = best_of_each([peers.plain_sweep(batch), portable, *calls], 1)
     return duration(sweep), *map(ratio, (sweep / best, sweep / plain, sweep / numba, numba / best))
 
 

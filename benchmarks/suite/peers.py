@@ -51,10 +51,15 @@ def igraph_coreness(batch):
     return igraph.Graph(len(batch.indptr) - 1, np.column_stack(_edges(batch)).astype(int)).coreness
 
 
-def networkit_coreness(batch, n_threads):
+def networkit_coreness(batch):
+    """Return a call that takes the number of threads."""
     import networkit
 
-    networkit.setNumberOfThreads(n_threads)
     graph = networkit.Graph(len(batch.indptr) - 1)
     graph.addEdges(_edges(batch))
-    return lambda: networkit.centrality.CoreDecomposition(graph).run()
+
+    def run(n_threads):
+        networkit.setNumberOfThreads(n_threads)
+        return networkit.centrality.CoreDecomposition(graph).run()
+
+    return run
