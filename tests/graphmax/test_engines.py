@@ -79,6 +79,12 @@ def test_a_row_is_normalised_as_its_repeats_would_be(engine, n_rows, width):
     )
 
 
+def test_a_nan_survives_the_relu(engine):
+    rows = torch.tensor([[np.nan, 0], [1, 2]])
+    found, _ = engine.repeats(np.array([2, 1])).activate(rows, torch.ones(2), torch.zeros(2), 0.01)
+    assert found.isnan().tolist() == [[True, False]] * 2
+
+
 def test_threads_change_no_bit_of_the_kernels(core):
     engine, rng = select_engine("cpp", CPU, "cpp"), np.random.default_rng(0)
     nodes = rng.integers(4000, size=(2, 4000), dtype=np.int32)

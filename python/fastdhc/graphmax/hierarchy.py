@@ -25,7 +25,7 @@ class Levels(NamedTuple):
 
 
 class PooledLevel(NamedTuple):
-    """A dense level. Its features P^T Z are never formed, since only sums of them are needed."""
+    """A dense level. Its features P^T Z are needed only in sums, which `mixed` takes."""
 
     a: Tensor
     z: Factored  # of the level below
@@ -118,26 +118,27 @@ class Hierarchy(nn.Module):
     def _pool_input(self, batch: MiniBatch, layout: Layout, z: Factored) -> PooledLevel:
         """Equations 3 and 4 on the sparse level."""
         x, rows, adjacencies = layout
-        of_p, of_z, members = rows[0], rows[len(self.embed_input) - 1], rows[-1]
+        of_p, of_z, finest = rows[0], rows[len(self.embed_input) - 1], rows[-1]
         p = _row_softmax(self.pool[0](x, adjacencies[0], of_p.repeats))
         n_clusters = p.shape[1]
+        # Sums over a graph run over the finest rows, each of which belongs to one graph.
         adjacency, graphs = batch.keep(
             (of_p, n_clusters),
             lambda: (
-                of_p.neighbour_sum(members),
-                batch.engine.segments(members.members.offsets, n_clusters),
+                of_p.neighbour_sum(finest),
+                batch.engine.segments(finest.members.offsets, n_clusters),
             ),
         )
-        _, p, a_times_p = tap(p, [of_p.to_sums_of_members, adjacency])
+        _, counted_p, a_times_p = tap(p, [of_p.to_sums_of_members, adjacency])
 
         def mixed(mix: Tensor, like_z: Tensor) -> Tensor:
-            if of_z is not members:
+            if of_z is not finest:
                 like_z = product(of_z.to_members, like_z)
-            if len(members) < len(batch) * n_clusters:  # M meets the fewer rows
-                return graphs.outer_sums(graphs.times(p, mix.mT), like_z)
-            return mix @ graphs.outer_sums(p, like_z)
+            if len(finest) < len(batch) * n_clusters:  # M meets the fewer rows
+                return graphs.outer_sums(graphs.times(counted_p, mix.mT), like_z)
+            return mix @ graphs.outer_sums(counted_p, like_z)
 
-        return PooledLevel(graphs.outer_sums(p, a_times_p), z, mixed, batch.engine)
+        return PooledLevel(graphs.outer_sums(counted_p, a_times_p), z, mixed, batch.engine)
 
 
 def _row_softmax(scores: Factored) -> Tensor:
