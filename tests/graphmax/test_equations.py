@@ -1,7 +1,6 @@
 """Each equation of the paper, against dense matrices, one graph at a time."""
 
 import copy
-from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -21,9 +20,7 @@ ATLAS = nx.graph_atlas_g()
 
 
 def in_double(graphs, *arguments, **options):
-    encoded = NodeFeatures.learn(graphs).encode(graphs)
-    encoded = replace(encoded, attributes=encoded.attributes.astype(float))
-    return MiniBatch(encoded, *arguments, **options)
+    return MiniBatch(NodeFeatures.learn(graphs).encode(graphs).astype(float), *arguments, **options)
 
 
 @pytest.fixture(params=["a row for each node", "shared rows"])

@@ -38,6 +38,18 @@ def test_a_vector_depends_on_its_graph_alone(graphs, device, aggregation):
     assert_close(model.set_params(device="cpu", aggregation="auto").transform(graphs), together)
 
 
+def test_rounding_does_not_betray_a_graph_s_batch(device, aggregation):
+    """Trees would learn the class from it, wherever graphs are sorted by class."""
+    matrix = nx.to_numpy_array(nx.powerlaw_cluster_graph(30, 3, 0.5, seed=0))
+    orders = [np.random.default_rng(seed).permutation(30) for seed in range(6)]
+    copies = fastdhc.as_batch([matrix[order][:, order] for order in orders])
+    model = small(device=device, aggregation=aggregation).fit(
+        [nx.wheel_graph(19), nx.path_graph(9)]
+    )
+    rows = np.vstack([model.transform(copies), *map(model.transform, copies)])
+    assert len(np.unique(rows, axis=0)) == 1
+
+
 def test_both_backends_find_the_same_shared_rows(core, repetitive):
     native, twin = (small(backend=name).fit_transform(repetitive) for name in ("cpp", "numba"))
     assert_close(native, twin)

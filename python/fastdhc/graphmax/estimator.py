@@ -233,10 +233,13 @@ class GraPHmax(GraphEstimator):
         )
         if len(graphs) == 0:
             return np.empty((0, self.network_.width), np.float32)
-        network = self.network_ if device.type == "cpu" else copy.deepcopy(self.network_).to(device)
-        loader = self._loader(self.features_, graphs, device)
+        # In float32 the rounding would depend on a graph's batch. Trees can see that, and if the
+        # graphs are sorted by class, they learn the class from it. Apple's GPUs have no float64.
+        precision = "float32" if device.type == "mps" else "float64"
+        loader = self._loader(self.features_, graphs, device, precision)
         with torch_threads(self.n_threads):
-            vectors: Array = loader.apply(network.eval()).numpy()
+            network = copy.deepcopy(self.network_).to(device, getattr(torch, precision)).eval()
+            vectors: Array = loader.apply(lambda batch: network(batch).float()).numpy()
         if not (finite := np.isfinite(vectors).all(axis=1)).all():
             raise FloatingPointError(
                 f"graph {graphs.names[finite.argmin()]!r}: its vector overflowed; fit on graphs "
@@ -260,9 +263,15 @@ class GraPHmax(GraphEstimator):
             return {}
         return {"n_threads": self.n_threads, "backend": self.backend}
 
-    def _loader(self, features: NodeFeatures, graphs: GraphBatch, device: torch.device) -> Loader:
+    def _loader(
+        self,
+        features: NodeFeatures,
+        graphs: GraphBatch,
+        device: torch.device,
+        precision: str = "float32",
+    ) -> Loader:
         encoded = features.encode(graphs, n_threads=self.n_threads, backend=self.backend)
-        return Loader(encoded, device, self.aggregation)
+        return Loader(encoded.astype(precision), device, self.aggregation)
 
     def _summarize(
         self, trainer: Trainer, generator: torch.Generator

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from fastdhc._backends import Csr
 from fastdhc._util.arrays import offsets_of, owner_of
@@ -99,8 +100,12 @@ class EncodedGraphs:
             seeds=self.seeds.take(nodes),
         )
 
+    def astype(self, dtype: DTypeLike) -> "EncodedGraphs":
+        """Return these graphs with another type for X than float32."""
+        return replace(self, attributes=self.attributes.astype(dtype, copy=False))
+
     def matrix(self, nodes: Array | slice = slice(None)) -> Array:
-        """Return X, with a float32 row for each node, or for some."""
+        """Return X, with a row for each node, or for some."""
         hot, attributes = self.hot_columns[nodes], self.attributes[nodes]
         x = np.zeros((len(hot), self.width), attributes.dtype)
         rows, slots = np.nonzero(hot != UNKNOWN)
