@@ -9,7 +9,8 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        package = module.partition(".")[0]
         raise ImportError(
-            f"this needs {module}, which failed to import ({error}); install fastdhc with its "
+            f"this needs {package}, which failed to import ({error}); install fastdhc with its "
             f'extra "{extra}", from a clone: pip install ".[{extra}]"'
         ) from error
