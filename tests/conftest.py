@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 from types import SimpleNamespace
 
 import networkx as nx
@@ -37,10 +36,11 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session")
-def data():
+def data(pytestconfig):
     if not os.environ.get("FASTDHC_DATA"):
         pytest.skip("FASTDHC_DATA is not set")
-    return Path(os.environ["FASTDHC_DATA"]).resolve()
+    # The first test to ask may have changed the working directory.
+    return (pytestconfig.invocation_params.dir / os.environ["FASTDHC_DATA"]).resolve()
 
 
 @pytest.fixture(scope="session")
