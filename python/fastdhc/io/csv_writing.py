@@ -29,10 +29,7 @@ def write_csv(
     options: InputOptions,
 ) -> None:
     """Write a header, and the pieces' keys and values. Without value names, the keys alone."""
-    kernels, n_threads = (
-        _backends.select(options.backend),
-        options.thread_count,
-    )
+    kernels, n_threads = _backends.select(options.backend), options.thread_count
     for number, rows in enumerate(pieces):
         if number == 0:
             header = [_cell(name, delimiter) for name in [*rows.keys, *value_names]]

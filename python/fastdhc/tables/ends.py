@@ -90,9 +90,8 @@ def _refuse_other_tables(table: Table, free: Sequence[int], options: InputOption
     is_saved_index = (
         bool(table.header) and not table.n_added and vocabulary.names_an_index(names[first])
     )
-    if (is_saved_index or vocabulary.lists_nodes(names[first], names[second])) and len(
-        set(keys)
-    ) == len(keys):
+    has_header_of_nodes = is_saved_index or vocabulary.lists_nodes(names[first], names[second])
+    if has_header_of_nodes and len(set(keys)) == len(keys):
         raise InputError(
             f"{table.where}: has a row for each value of its column {table.spell(first)}, so it "
             "looks like a table of nodes; leave it out, or name the two columns of an edge list "

@@ -10,7 +10,7 @@ from fastdhc._backends.interface.features import Typing
 from fastdhc._backends.twins.jit import kernel
 from fastdhc._backends.twins.slices import map_slices
 from fastdhc._backends.type_keys import colour_keys, edge_keys, node_keys
-from fastdhc._util.arrays import offsets_of, pack, ranges, sort_distinct, unpack
+from fastdhc._util.arrays import offsets_of, pack, ranges, renumber, sort_distinct, unpack
 from fastdhc._util.types import Array
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -28,7 +28,7 @@ class FeatureTwin:
 
     def quotient(self, csr: Csr, colours: Array) -> tuple[Array, Array, Array, Array, Array]:
         _, firsts, positions = np.unique(colours, return_index=True, return_inverse=True)
-        first_nodes, class_of = np.unique(firsts[positions], return_inverse=True)
+        first_nodes, class_of = renumber(firsts[positions])
         degrees = np.diff(csr.indptr)[first_nodes]
         return (
             class_of.astype(np.int32),
